@@ -1,0 +1,94 @@
+// The features of a program. Causes are told apart by comparing these sets, so every test below
+// asks for something that is present: taking anything out of a program never adds a feature.
+import type { Job, Scenario, Settings, Statement, TransactionOutcome } from './types.ts';
+import { membersOf, type Placed, statementsOf } from './walk.ts';
+
+interface Definition<Name = string> {
+  implies?: Name[];
+  statement?: (statement: Statement, placed: Placed) => boolean;
+  job?: (job: Partial<Job>) => boolean;
+  settings?: (settings: Partial<Settings>) => boolean;
+}
+
+/** Lets `implies` name only the table's own keys. */
+function defineFeatures<Name extends string>(table: Record<Name, Definition<NoInfer<Name>>>) {
+  return table;
+}
+
+const endsIn = (outcome: TransactionOutcome) => (statement: Statement) =>
+  'transaction' in statement && (statement.outcomes ?? []).includes(outcome);
+
+const isOtherQueue = (queue: string | undefined) => queue !== undefined && queue !== 'default';
+
+const DEFINITIONS = defineFeatures({
+  chain: { statement: (s) => 'chain' in s || ('dispatch' in s && (s.followedBy ?? []).length > 0) },
+  batch: { statement: (s) => 'batch' in s },
+  batchInChain: { implies: ['chain', 'batch'], statement: (_, { isChainStep }) => isChainStep },
+  chainInBatch: { implies: ['chain', 'batch'], statement: (s) => membersOf(s).some(Array.isArray) },
+  add: { implies: ['batch', 'handlerStatements'], statement: (s) => 'add' in s },
+  allowFailures: { implies: ['batch'], statement: (s) => 'batch' in s && s.allowFailures === true },
+  transaction: { statement: (s) => 'transaction' in s },
+  nestedTransaction: {
+    implies: ['transaction'],
+    statement: (s, { transactions }) => 'transaction' in s && transactions.length > 0,
+  },
+  secondConnection: {
+    implies: ['transaction'],
+    statement: (s) => 'transaction' in s && s.connection === 'reporting',
+  },
+  rollback: { implies: ['transaction'], statement: endsIn('rollback') },
+  deadlock: { implies: ['rollback'], statement: endsIn('deadlock') },
+  failCommit: { implies: ['rollback'], statement: endsIn('failCommit') },
+  transactionRetry: {
+    implies: ['transaction'],
+    statement: (s) => 'transaction' in s && (s.outcomes ?? []).length > 1,
+  },
+  afterCommit: {
+    statement: (s) => 'dispatch' in s && s.afterCommit === true,
+    job: (job) => job.afterCommit === true,
+    settings: (settings) => settings.afterCommit === true,
+  },
+  beforeCommit: { statement: (s) => 'dispatch' in s && s.afterCommit === false },
+  unique: { job: (job) => job.unique === true },
+  untilProcessing: { implies: ['unique'], job: (job) => job.unique === 'untilProcessing' },
+  uniqueFor: { implies: ['unique'], job: (job) => Boolean(job.unique) && (job.uniqueFor ?? 0) > 0 },
+  delay: { statement: (s) => 'dispatch' in s && s.delay !== undefined },
+  queues: {
+    statement: (s) => 'chain' in s && isOtherQueue(s.queue),
+    job: (job) => isOtherQueue(job.queue),
+    settings: ({ queues = [] }) => queues.some(isOtherQueue),
+  },
+  tries: { job: ({ tries = 1 }) => tries !== 1 },
+  backoff: { job: ({ backoff = 0 }) => backoff > 0 },
+  failure: {
+    statement: (s) => 'read' in s,
+    job: ({ outcomes = [] }) => outcomes.includes('throw') || outcomes.includes('fail'),
+  },
+  release: { job: ({ outcomes = [] }) => outcomes.includes('release') },
+  rows: { statement: (s) => 'write' in s || 'read' in s },
+  handlerStatements: { statement: (_, { handler }) => handler !== undefined },
+});
+
+export type Feature = keyof typeof DEFINITIONS;
+
+export const FEATURES = Object.keys(DEFINITIONS) as readonly Feature[];
+
+/** A feature and all that it implies. */
+export function withImplied(feature: Feature): Feature[] {
+  return [feature, ...(DEFINITIONS[feature].implies ?? []).flatMap(withImplied)];
+}
+
+/** The features of a scenario's program. The schedule plays no part. */
+export function featuresOf(scenario: Scenario): Set<Feature> {
+  const statements = statementsOf(scenario);
+  const jobs = Object.values(scenario.jobs ?? {});
+  const present = FEATURES.filter((feature) => {
+    const { statement, job, settings } = DEFINITIONS[feature];
+    return (
+      statements.some((placed) => statement?.(placed.statement, placed)) ||
+      jobs.some((entry) => job?.(entry)) ||
+      settings?.(scenario.settings ?? {})
+    );
+  });
+  return new Set(present.flatMap(withImplied));
+}

@@ -1,0 +1,244 @@
+import type fc from 'fast-check';
+import { type Dice, withDice } from './dice.ts';
+import {
+  type Draft,
+  DURATIONS,
+  hasRoom,
+  jobKeys,
+  pickAllowed,
+  someQueue,
+  uniqueClass,
+  uses,
+} from './draft.ts';
+import type { Feature } from './features.ts';
+import { jobNameAt, numbered } from './names.ts';
+import { chooseFeatures } from './swarm.ts';
+import type {
+  BatchStatement,
+  Connection,
+  Member,
+  Scenario,
+  Settings,
+  Statement,
+  TransactionOutcome,
+} from './types.ts';
+import { jobsIn, renameIn } from './walk.ts';
+
+/** Where a statement is being written. */
+interface Scope {
+  /** The connections of the transactions around it. */
+  transactions: Connection[];
+  /** How many handlers deep it is; 0 in a request. */
+  handlers: number;
+}
+
+const SIZES = [1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 9];
+const MOST_TRANSACTIONS = 3;
+const MOST_HANDLERS = 2;
+const ROWS = ['order', 'order', 'order', 'stock'];
+
+/** Small programs that are valid and always end. They have no schedule. */
+export function programs(options: { without?: readonly Feature[] } = {}): fc.Arbitrary<Scenario> {
+  return withDice((dice) => program(dice, options.without ?? []));
+}
+
+function program(dice: Dice, without: readonly Feature[]): Scenario {
+  const draft: Draft = {
+    dice,
+    features: chooseFeatures(dice, without),
+    size: dice.pick(SIZES),
+    placed: 0,
+    jobs: new Map(),
+    reusable: [],
+    groups: { chain: 0, batch: 0 },
+    uniqueClasses: [],
+  };
+  draft.uniqueClasses = ['Sync', 'Report'].map((name) => uniqueClass(draft, name));
+  const settings = someSettings(draft);
+  const request = () => block(draft, { transactions: [], handlers: 0 });
+  const first = request();
+  const requests = [first];
+  if (draft.placed <= 4 && (uses(draft, 'unique', 0.45) || dice.chance(0.05))) {
+    const again = first.map((statement) => twinOf(draft, statement));
+    if (dice.chance(0.6)) requests.push(again);
+    else first.push(...again);
+  }
+  while (requests.length < 3 && hasRoom(draft) && dice.chance(0.7)) requests.push(request());
+  const jobs = [...draft.jobs].filter(([, keys]) => Object.keys(keys).length > 0);
+  return {
+    ...(Object.keys(settings).length > 0 && { settings }),
+    ...(jobs.length > 0 && { jobs: Object.fromEntries(jobs) }),
+    requests,
+  };
+}
+
+function someSettings(draft: Draft): Partial<Settings> {
+  const { dice } = draft;
+  const workers = dice.pick([1, 1, 1, 2, 2, 2, 2, 3]);
+  const orders = [
+    ['high', 'default', 'low'],
+    ['default', 'low', 'high'],
+  ];
+  return {
+    ...(workers > 1 && { workers }),
+    ...(draft.features.has('queues') && { queues: dice.pick(orders) }),
+    ...(uses(draft, 'afterCommit', 0.7) && { afterCommit: true }),
+    ...(dice.chance(0.1) && { retryAfter: dice.pick([10, 60, 600]) }),
+  };
+}
+
+/** The same work again with new jobs of the same classes, as when two users do the same thing. */
+function twinOf(draft: Draft, statement: Statement): Statement {
+  return renameIn(statement, (role, name) => {
+    if (role === 'chain' || role === 'batch') return numbered(role, draft.groups[role]++);
+    if (role !== 'job') return name;
+    const twin = jobNameAt(draft.jobs.size);
+    draft.jobs.set(twin, structuredClone(draft.jobs.get(name) ?? {}));
+    draft.placed++;
+    return twin;
+  });
+}
+
+/** At least one item, and up to `most` while the program has room. */
+function several<T>(draft: Draft, most: number, probability: number, item: () => T): T[] {
+  const items = [item()];
+  while (items.length < most && hasRoom(draft) && draft.dice.chance(probability)) items.push(item());
+  return items;
+}
+
+function block(draft: Draft, scope: Scope): Statement[] {
+  const statements = several(draft, 3, 0.5, () => statement(draft, scope));
+  if (uses(draft, 'rows', 0.6)) {
+    statements.splice(draft.dice.pick([0, 0, statements.length]), 0, rowStatement(draft, scope));
+  }
+  return statements;
+}
+
+function rowStatement(draft: Draft, scope: Scope): Statement {
+  const row = draft.dice.pick(ROWS);
+  return uses(draft, 'failure', scope.handlers > 0 ? 0.7 : 0.1) ? { read: row } : { write: row };
+}
+
+function statement(draft: Draft, scope: Scope): Statement {
+  const depth = scope.transactions.length;
+  const opens =
+    depth === 0
+      ? uses(draft, 'transaction', 0.8)
+      : depth < MOST_TRANSACTIONS && uses(draft, 'nestedTransaction', depth === 1 ? 0.7 : 0.2);
+  if (opens) return transaction(draft, scope);
+  const write = pickAllowed<(draft: Draft, scope: Scope) => Statement>(draft, [
+    [dispatch],
+    [chain, 'chain'],
+    [chain, 'chain'],
+    [batch, 'batch'],
+    [batch, 'batch'],
+    [batch, 'batch'],
+  ]);
+  return write(draft, scope);
+}
+
+function transaction(draft: Draft, scope: Scope): Statement {
+  const connection = uses(draft, 'secondConnection', 0.5) ? 'reporting' : 'default';
+  const isOutermost = !scope.transactions.includes(connection);
+  const outcomes = transactionOutcomes(draft, isOutermost);
+  const inside: Scope = { ...scope, transactions: [...scope.transactions, connection] };
+  const body = block(draft, inside);
+  // An inner transaction with no job of its own can still undo the jobs beside it.
+  if (inside.transactions.length === 1 && uses(draft, 'nestedTransaction', 0.3)) {
+    const bystander = {
+      transaction: draft.features.has('rows') ? [rowStatement(draft, inside)] : [],
+      outcomes: transactionOutcomes(draft, false),
+    };
+    body.splice(draft.dice.pick([body.length, 0]), 0, bystander);
+  }
+  return {
+    transaction: body,
+    ...(connection !== 'default' && { connection }),
+    ...(outcomes.join() !== 'commit' && { outcomes }),
+  };
+}
+
+function transactionOutcomes(draft: Draft, isOutermost: boolean): TransactionOutcome[] {
+  const setback = (): TransactionOutcome => {
+    if (isOutermost && uses(draft, 'failCommit', 0.6)) return 'failCommit';
+    return uses(draft, 'deadlock', 0.7) ? 'deadlock' : 'rollback';
+  };
+  const outcome = (probability: number) => (uses(draft, 'rollback', probability) ? setback() : 'commit');
+  if (!uses(draft, 'transactionRetry', isOutermost ? 0.7 : 0.2)) return [outcome(isOutermost ? 0.6 : 0.45)];
+  return [outcome(1), ...(draft.dice.chance(0.2) ? [outcome(1)] : []), outcome(0.25)];
+}
+
+function dispatch(draft: Draft, scope: Scope): Statement {
+  const next = () => job(draft, scope, false);
+  return {
+    dispatch: next(),
+    ...(uses(draft, 'afterCommit', 0.3) && { afterCommit: true }),
+    ...(uses(draft, 'beforeCommit', 0.45) && { afterCommit: false }),
+    ...(uses(draft, 'delay', 0.6) && { delay: draft.dice.pick(DURATIONS) }),
+    ...(uses(draft, 'chain', 0.4) && { followedBy: several(draft, 2, 0.5, next) }),
+  };
+}
+
+function chain(draft: Draft, scope: Scope): Statement {
+  const name = groupName(draft, 'chain');
+  const length = draft.dice.pick(hasRoom(draft) ? [1, 2, 2, 2, 2, 3, 3, 3, 3, 4] : [2]);
+  const link = () => (uses(draft, 'batchInChain', 0.4) ? batch(draft, scope) : job(draft, scope, false));
+  return {
+    chain: Array.from({ length }, link),
+    ...name,
+    ...(uses(draft, 'queues', 0.5) && { queue: someQueue(draft) }),
+  };
+}
+
+function batch(draft: Draft, scope: Scope): BatchStatement {
+  const name = groupName(draft, 'batch');
+  return {
+    batch: members(draft, scope),
+    ...name,
+    ...(uses(draft, 'allowFailures', 0.7) && { allowFailures: true }),
+  };
+}
+
+function members(draft: Draft, scope: Scope): Member[] {
+  const next = () => job(draft, scope, true);
+  return several(draft, 3, 0.8, () =>
+    uses(draft, 'chainInBatch', 0.5) ? [next(), ...several(draft, 2, 0.3, next)] : next(),
+  );
+}
+
+/** Each chain and batch gets a name of its own, so that their callbacks can be told apart. */
+function groupName(draft: Draft, kind: 'chain' | 'batch'): { name?: string } {
+  const index = draft.groups[kind]++;
+  return index === 0 ? {} : { name: numbered(kind, index) };
+}
+
+function job(draft: Draft, scope: Scope, isMember: boolean): string {
+  draft.placed++;
+  if (draft.reusable.length > 0 && draft.dice.chance(0.07)) return draft.dice.pick(draft.reusable);
+  const name = jobNameAt(draft.jobs.size);
+  // Takes the name before the handler's own jobs are named.
+  draft.jobs.set(name, {});
+  const inside: Scope = { transactions: [], handlers: scope.handlers + 1 };
+  const mayNest = inside.handlers <= MOST_HANDLERS && draft.placed <= draft.size;
+  const adds = isMember && mayNest && uses(draft, 'add', 0.6);
+  const statements = adds ? [add(draft, inside)] : handler(draft, inside, mayNest);
+  draft.jobs.set(name, {
+    ...jobKeys(draft, statements.length > 0),
+    ...(statements.length > 0 && { do: statements }),
+  });
+  // A job that adds needs a batch, and one that dispatches would multiply the runs.
+  if (jobsIn(statements).length === 0) draft.reusable.push(name);
+  return name;
+}
+
+function handler(draft: Draft, scope: Scope, mayNest: boolean): Statement[] {
+  if (!uses(draft, 'handlerStatements', 0.55)) return [];
+  if (uses(draft, 'rows', 0.6)) return [rowStatement(draft, scope)];
+  return mayNest ? block(draft, scope) : [];
+}
+
+function add(draft: Draft, scope: Scope): Statement {
+  const addition = { add: members(draft, scope) };
+  if (!uses(draft, 'transaction', 0.6)) return addition;
+  return { transaction: [addition], outcomes: transactionOutcomes(draft, true) };
+}

@@ -1,0 +1,141 @@
+// The rules that a well-shaped scenario can still break. Problems are yielded lazily, in file order.
+import { type Path, type Problem, show, suggest, unknownName } from './problem.ts';
+import type { Effect, Expectation, Scenario, Step } from './types.ts';
+import {
+  EFFECTS,
+  EXPECTED_NAMES,
+  type Noun,
+  splitEffect,
+  type Vocabulary,
+  vocabularyOf,
+} from './vocabulary.ts';
+import { statementsOf } from './walk.ts';
+
+/** Guarantee names are checked only when `guarantees` is given. */
+export function* brokenRules(scenario: Scenario, guarantees?: string[]): Generator<Problem, void> {
+  const vocabulary = vocabularyOf(scenario);
+  for (const name of Object.keys(scenario.jobs ?? {})) {
+    if (vocabulary.job.has(name)) continue;
+    const fix = vocabulary.job.size > 0 ? suggest(name, vocabulary.job) : 'Dispatch it, or remove its entry.';
+    yield { path: ['jobs', name], cause: `nothing dispatches the job ${show(name)}`, fix };
+  }
+  yield* statementProblems(scenario);
+  for (const [index, step] of (scenario.schedule ?? []).entries()) {
+    yield* stepProblems(step, ['schedule', index], vocabulary);
+  }
+  yield* unknownGuarantees(scenario.require, ['require'], guarantees);
+  yield* expectationProblems(scenario.expect, ['expect'], vocabulary, guarantees);
+  yield* expectationProblems(scenario.expect?.onDatabase, ['expect', 'onDatabase'], vocabulary, guarantees);
+}
+
+function* statementProblems(scenario: Scenario): Generator<Problem> {
+  for (const { statement, path, handler, transactions } of statementsOf(scenario)) {
+    if ('add' in statement && handler === undefined) {
+      yield {
+        path,
+        cause: 'a request has no batch to add to',
+        fix: 'Move "add" to the "do" of a job in a batch, or start a new batch with "batch".',
+      };
+    }
+    if ('transaction' in statement && transactions.includes(statement.connection ?? 'default')) {
+      const index = statement.outcomes?.indexOf('failCommit') ?? -1;
+      if (index < 0) continue;
+      yield {
+        path: [...path, 'outcomes', index],
+        cause: 'a nested transaction sends no COMMIT, so it cannot have the outcome failCommit',
+        fix: 'Move failCommit to the outermost transaction on this connection, or use rollback or deadlock.',
+      };
+    }
+  }
+}
+
+export function* stepProblems(step: Step, path: Path, vocabulary: Vocabulary): Generator<Problem, void> {
+  if (step === 'drain') return;
+  const actor = actorOf(step);
+  if (actor !== undefined && !vocabulary.actor.has(actor)) {
+    const problem = unknownName(path, 'actor', actor, vocabulary.actor);
+    const remedy = /^w[1-9]\d*$/.test(actor) ? ` For more workers, raise settings.workers.` : '';
+    yield { ...problem, fix: `${problem.fix}${remedy}` };
+  }
+  if ('run' in step && step.until !== undefined) {
+    if (step.steps !== undefined) {
+      yield {
+        path,
+        cause: 'a step cannot have both "until" and "steps"',
+        fix: 'Keep one, or write two steps.',
+      };
+    }
+    yield* effectProblems(step.until, [...path, 'until'], vocabulary);
+  }
+  if ('refuse' in step && step.at !== undefined) {
+    if (EFFECTS.get(splitEffect(step.at).kind)?.hasCommand === false) {
+      yield {
+        path: [...path, 'at'],
+        cause: `no command has the effect ${show(step.at)}, so there is nothing to refuse`,
+        fix: 'Run until that effect, then refuse without "at"; or give the job the outcome throw.',
+      };
+    }
+    yield* effectProblems(step.at, [...path, 'at'], vocabulary);
+  }
+}
+
+function actorOf(step: Exclude<Step, 'drain'>): string | undefined {
+  if ('run' in step) return step.run;
+  if ('crash' in step) return step.crash;
+  if ('drop' in step) return step.drop;
+  return 'refuse' in step ? step.refuse : undefined;
+}
+
+function* effectProblems(effect: Effect, path: Path, vocabulary: Vocabulary): Generator<Problem> {
+  const { kind, subject } = splitEffect(effect);
+  const noun = EFFECTS.get(kind)?.subject;
+  if (!EFFECTS.has(kind)) {
+    yield unknownName(path, 'effect', kind, EFFECTS.keys());
+  } else if (noun === undefined) {
+    if (subject !== undefined)
+      yield { path, cause: `"${kind}" takes no name`, fix: `Write "${kind}" alone.` };
+  } else if (subject === undefined) {
+    yield { path, cause: `"${kind}" needs the name of a ${noun}`, fix: suggest(undefined, vocabulary[noun]) };
+  } else {
+    yield* unknownNoun(subject, path, noun, vocabulary);
+  }
+}
+
+function* expectationProblems(
+  expected: Expectation | undefined,
+  path: Path,
+  vocabulary: Vocabulary,
+  guarantees: string[] | undefined,
+): Generator<Problem> {
+  if (expected === undefined) return;
+  for (const [key, noun] of EXPECTED_NAMES) {
+    for (const [index, name] of (expected[key] ?? []).entries()) {
+      yield* unknownNoun(name, [...path, key, index], noun, vocabulary);
+    }
+  }
+  for (const [index, { name }] of (expected.batches ?? []).entries()) {
+    if (name !== undefined)
+      yield* unknownNoun(name, [...path, 'batches', index, 'name'], 'batch', vocabulary);
+  }
+  const { violates = 'none' } = expected;
+  if (guarantees !== undefined && violates !== 'none' && !guarantees.includes(violates)) {
+    yield unknownName([...path, 'violates'], 'guarantee', violates, ['none', ...guarantees]);
+  }
+  yield* unknownGuarantees(expected.holds, [...path, 'holds'], guarantees);
+}
+
+function* unknownNoun(name: string, path: Path, noun: Noun, vocabulary: Vocabulary): Generator<Problem> {
+  if (vocabulary[noun].has(name)) return;
+  yield unknownName(path, noun === 'job or batch step' ? 'job' : noun, name, vocabulary[noun]);
+}
+
+function* unknownGuarantees(
+  names: string[] | undefined,
+  path: Path,
+  guarantees: string[] | undefined,
+): Generator<Problem> {
+  if (names === undefined || guarantees === undefined) return;
+  for (const [index, name] of names.entries()) {
+    if (!guarantees.includes(name)) yield unknownName([...path, index], 'guarantee', name, guarantees);
+  }
+}

@@ -1,0 +1,52 @@
+// Swarm testing: a program gets a few related features and uses them densely. With every feature
+// on at once, each would be too thinly spread for any three to meet.
+import type { Dice } from './dice.ts';
+import { type Feature, withImplied } from './features.ts';
+
+interface Theme {
+  weight: number;
+  /** The probability of each feature once the theme is chosen. */
+  features: Partial<Record<Feature, number>>;
+}
+
+const THEMES: Theme[] = [
+  { weight: 3, features: { chain: 1, batchInChain: 0.25, tries: 0.4, unique: 0.3 } },
+  {
+    weight: 3,
+    features: { batch: 1, chainInBatch: 0.3, add: 0.3, allowFailures: 0.35, tries: 0.4, failure: 0.35 },
+  },
+  {
+    weight: 5,
+    features: {
+      transaction: 1,
+      afterCommit: 0.75,
+      nestedTransaction: 0.55,
+      rollback: 0.6,
+      deadlock: 0.4,
+      failCommit: 0.25,
+      transactionRetry: 0.25,
+      secondConnection: 0.2,
+      beforeCommit: 0.15,
+      rows: 0.2,
+      unique: 0.25,
+    },
+  },
+  { weight: 2, features: { unique: 1, untilProcessing: 0.45, uniqueFor: 0.35 } },
+  { weight: 2, features: { failure: 0.8, tries: 0.7, release: 0.4, backoff: 0.4 } },
+  { weight: 1, features: { queues: 0.7, delay: 0.6 } },
+  { weight: 1, features: { handlerStatements: 1, rows: 0.6, failure: 0.6 } },
+];
+
+const WEIGHTED_THEMES = THEMES.flatMap((theme) => Array<Theme>(theme.weight).fill(theme));
+
+/** The features that one program may use: none of `without`, and none that implies one of them. */
+export function chooseFeatures(dice: Dice, without: readonly Feature[]): Set<Feature> {
+  const themes = new Set(
+    Array.from({ length: dice.pick([1, 2, 2, 2, 3]) }, () => dice.pick(WEIGHTED_THEMES)),
+  );
+  const chosen = [...themes]
+    .flatMap((theme) => Object.entries(theme.features) as [Feature, number][])
+    .filter(([, probability]) => dice.chance(probability))
+    .map(([feature]) => withImplied(feature));
+  return new Set(chosen.filter((group) => !group.some((feature) => without.includes(feature))).flat());
+}
