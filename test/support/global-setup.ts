@@ -1,0 +1,48 @@
+import { messageOf } from '../../src/errors.ts';
+import type { Server } from '../../src/gate/command.ts';
+import { findLaravel } from '../../src/services/laravel.ts';
+import { openServices, type Services } from '../../src/services/services.ts';
+import { URL_VARIABLES } from '../../src/services/urls.ts';
+import type { TestProject } from 'vitest/node';
+import { whyNoContainers } from './podman.ts';
+import { LARAVEL_VERSIONS, type LaravelVersion, laravelOptions } from './php.ts';
+import { useTools } from './tools.ts';
+
+export type Need = Server | `php${LaravelVersion}` | 'podman';
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    /** For each need that is not met: why, and the command that would meet it. */
+    unmetNeeds: Partial<Record<Need, string>>;
+  }
+}
+
+/** Starts the servers once for all test files, and finds out which suites cannot run here. */
+export default async function setup(project: TestProject): Promise<() => Promise<void>> {
+  useTools();
+  const opened: Services[] = [];
+  const unmetNeeds: Partial<Record<Need, string>> = { podman: whyNoContainers() };
+
+  async function startServer(server: Server): Promise<void> {
+    try {
+      const services = await openServices([server], { log: console.log });
+      opened.push(services);
+      process.env[URL_VARIABLES[server]] = services.urls[`${server}Url`];
+    } catch (error) {
+      unmetNeeds[server] = messageOf(error);
+    }
+  }
+
+  async function cacheLaravel(version: LaravelVersion): Promise<void> {
+    try {
+      await findLaravel({ ...laravelOptions(version), log: console.log });
+    } catch (error) {
+      unmetNeeds[`php${version}`] =
+        `${messageOf(error)}\nWith micromamba installed, \`npm test\` gets a PHP itself.`;
+    }
+  }
+
+  await Promise.all([startServer('redis'), startServer('postgres'), ...LARAVEL_VERSIONS.map(cacheLaravel)]);
+  project.provide('unmetNeeds', unmetNeeds);
+  return async () => void (await Promise.all(opened.map((services) => services.close())));
+}
