@@ -124,7 +124,7 @@ function statement(draft: Draft, scope: Scope): Statement {
   const opens =
     depth === 0
       ? uses(draft, 'transaction', 0.8)
-      : depth < MOST_TRANSACTIONS && uses(draft, 'nestedTransaction', depth === 1 ? 0.7 : 0.2);
+      : depth < MOST_TRANSACTIONS && uses(draft, 'nestedTransaction', depth === 1 ? 0.55 : 0.2);
   if (opens) return transaction(draft, scope);
   const write = pickAllowed<(draft: Draft, scope: Scope) => Statement>(draft, [
     [dispatch],
@@ -144,7 +144,7 @@ function transaction(draft: Draft, scope: Scope): Statement {
   const inside: Scope = { ...scope, transactions: [...scope.transactions, connection] };
   const body = block(draft, inside);
   // An inner transaction with no job of its own can still undo the jobs beside it.
-  if (inside.transactions.length === 1 && uses(draft, 'nestedTransaction', 0.3)) {
+  if (inside.transactions.length === 1 && uses(draft, 'nestedTransaction', 0.35)) {
     const bystander = {
       transaction: draft.features.has('rows') ? [rowStatement(draft, inside)] : [],
       outcomes: transactionOutcomes(draft, false),

@@ -9,7 +9,7 @@ import {
   type Vocabulary,
   vocabularyOf,
 } from './vocabulary.ts';
-import { statementsOf } from './walk.ts';
+import { actorOf, statementsOf } from './walk.ts';
 
 /** Guarantee names are checked only when `guarantees` is given. */
 export function* brokenRules(scenario: Scenario, guarantees?: string[]): Generator<Problem, void> {
@@ -51,7 +51,7 @@ function* statementProblems(scenario: Scenario): Generator<Problem> {
 
 export function* stepProblems(step: Step, path: Path, vocabulary: Vocabulary): Generator<Problem, void> {
   if (step === 'drain') return;
-  const actor = actorOf(step);
+  const actor = actorOf(step)?.name;
   if (actor !== undefined && !vocabulary.actor.has(actor)) {
     const problem = unknownName(path, 'actor', actor, vocabulary.actor);
     const remedy = /^w[1-9]\d*$/.test(actor) ? ` For more workers, raise settings.workers.` : '';
@@ -77,13 +77,6 @@ export function* stepProblems(step: Step, path: Path, vocabulary: Vocabulary): G
     }
     yield* effectProblems(step.at, [...path, 'at'], vocabulary);
   }
-}
-
-function actorOf(step: Exclude<Step, 'drain'>): string | undefined {
-  if ('run' in step) return step.run;
-  if ('crash' in step) return step.crash;
-  if ('drop' in step) return step.drop;
-  return 'refuse' in step ? step.refuse : undefined;
 }
 
 function* effectProblems(effect: Effect, path: Path, vocabulary: Vocabulary): Generator<Problem> {

@@ -33,7 +33,7 @@ const batch = mapping('a batch', {
 
 const statements: z.ZodType<Statement[]> = z.lazy(() => list('statements', statement));
 
-const statement = oneKindOf('statement', {
+const statementKinds = {
   dispatch: mapping('a dispatch', {
     dispatch: jobName,
     afterCommit: flag.optional(),
@@ -60,7 +60,11 @@ const statement = oneKindOf('statement', {
   }),
   write: mapping('a write', { write: rowName }),
   read: mapping('a read', { read: rowName }),
-});
+};
+
+const statement = oneKindOf('statement', statementKinds);
+
+export const STATEMENT_KINDS = Object.keys(statementKinds);
 
 const job = mapping('a job', {
   class: name('a class name'),

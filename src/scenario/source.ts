@@ -31,6 +31,13 @@ const SYNTAX_ADVICE: Partial<Record<ErrorCode, { cause?: string; fix: string }>>
 };
 const GENERAL_ADVICE = 'Check the indentation, brackets and quotes here and on the line above.';
 
+/** What pasting leaves behind. YAML reports these in other words, and often on another line. */
+const PASTED = [
+  { pattern: /^\s*```/, cause: 'a Markdown fence is not YAML', fix: 'Remove the ``` lines.' },
+  { pattern: /^\s*\/\//, cause: '// does not start a comment', fix: 'Use # instead.' },
+  { pattern: /(^\s*|[:-])\u00a0/, cause: 'this line has a no-break space', fix: 'Retype its spaces.' },
+];
+
 export function parseSource(text: string, file: string): Source {
   const lines = text.replace(/^\ufeff/, '').split(/\r\n?|\n/);
   const lineCounter = new LineCounter();
@@ -67,6 +74,10 @@ export function parseSource(text: string, file: string): Source {
   // The warnings are about tags and anchors that YAML would drop, which changes what was written.
   const [error] = [...document.errors, ...document.warnings];
   if (error !== undefined) {
+    for (const { pattern, ...advice } of PASTED) {
+      const start = lineCounter.lineStarts[lines.findIndex((line) => pattern.test(line))];
+      if (start !== undefined) throw errorAt(start, { path: [], ...advice });
+    }
     const advice = { cause: `bad YAML: ${error.message}`, fix: GENERAL_ADVICE, ...SYNTAX_ADVICE[error.code] };
     throw errorAt(error.pos[0], { path: [], ...advice });
   }

@@ -10,17 +10,17 @@ interface Theme {
 }
 
 const THEMES: Theme[] = [
-  { weight: 3, features: { chain: 1, batchInChain: 0.25, tries: 0.4, unique: 0.3 } },
+  { weight: 3, features: { chain: 1, batchInChain: 0.15, tries: 0.4, unique: 0.45 } },
   {
     weight: 3,
     features: { batch: 1, chainInBatch: 0.3, add: 0.3, allowFailures: 0.35, tries: 0.4, failure: 0.35 },
   },
   {
-    weight: 5,
+    weight: 4,
     features: {
       transaction: 1,
       afterCommit: 0.75,
-      nestedTransaction: 0.55,
+      nestedTransaction: 0.35,
       rollback: 0.6,
       deadlock: 0.4,
       failCommit: 0.25,
@@ -31,6 +31,8 @@ const THEMES: Theme[] = [
       unique: 0.25,
     },
   },
+  { weight: 2, features: { nestedTransaction: 1, afterCommit: 1, rollback: 1, deadlock: 0.55, unique: 0.4 } },
+  { weight: 1, features: { batchInChain: 1, chainInBatch: 0.7, add: 0.3, failure: 0.4 } },
   { weight: 2, features: { unique: 1, untilProcessing: 0.45, uniqueFor: 0.35 } },
   { weight: 2, features: { failure: 0.8, tries: 0.7, release: 0.4, backoff: 0.4 } },
   { weight: 1, features: { queues: 0.7, delay: 0.6 } },

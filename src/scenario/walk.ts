@@ -1,7 +1,7 @@
 // The traversals that validation, features and shrinking share.
 import { jobOf } from './defaults.ts';
 import type { Path } from './problem.ts';
-import type { BatchStatement, Connection, Member, Scenario, Statement } from './types.ts';
+import type { BatchStatement, Connection, Job, Member, Scenario, Statement, Step } from './types.ts';
 
 export type Role = 'job' | 'row' | 'queue' | 'chain' | 'batch';
 export type Rename = (role: Role, name: string) => string;
@@ -102,4 +102,34 @@ export function statementsOf(scenario: Scenario): Placed[] {
 export function membersOf(statement: Statement): Member[] {
   if ('batch' in statement) return statement.batch;
   return 'add' in statement ? statement.add : [];
+}
+
+/** Replaces each statement of the requests and handlers, inner ones first, with any number of others. */
+export function rewriteStatements(
+  scenario: Scenario,
+  rewrite: (statement: Statement) => Statement[],
+): Scenario {
+  const inBlock = (block: Statement[]): Statement[] =>
+    block.flatMap((statement) =>
+      rewrite(
+        'transaction' in statement
+          ? { ...statement, transaction: inBlock(statement.transaction) }
+          : statement,
+      ),
+    );
+  return {
+    ...rewriteJobs(scenario, (job) => (job.do === undefined ? job : { ...job, do: inBlock(job.do) })),
+    requests: scenario.requests.map(inBlock),
+  };
+}
+
+export function rewriteJobs(scenario: Scenario, rewrite: (job: Partial<Job>) => Partial<Job>): Scenario {
+  const jobs = Object.entries(scenario.jobs ?? {}).map(([name, job]) => [name, rewrite(job)] as const);
+  return { ...scenario, jobs: Object.fromEntries(jobs) };
+}
+
+/** The key under which a step names its actor, and the name. Steps such as `advance` have none. */
+export function actorOf(step: Step): { key: string; name: string } | undefined {
+  const entry = Object.entries(step).find(([key]) => ['run', 'crash', 'drop', 'refuse'].includes(key));
+  return entry && { key: entry[0], name: String(entry[1]) };
 }
