@@ -1,0 +1,96 @@
+import type { Duplex } from 'node:stream';
+import { Inconclusive, messageOf } from '../errors.ts';
+import { type Framing, Splitter } from './splitter.ts';
+
+/** How long a server may take to answer. */
+export const PATIENCE_SECONDS = 20;
+
+interface Waiter {
+  /** Replies still to come. */
+  missing: number;
+  replies: Buffer[];
+  resolve(replies: Buffer[]): void;
+  reject(error: Error): void;
+}
+
+/** A connection from the gate to a real server, whose replies come in the order of the requests. */
+export class Link {
+  /** Set while a reply is known to wait for a lock, which may take any amount of real time. */
+  excused = false;
+  readonly closed: Promise<void>;
+  readonly #serverName: string;
+  readonly #socket: Duplex;
+  readonly #waiters: Waiter[] = [];
+  #silentSeconds = 0;
+  #failure: Inconclusive | undefined;
+
+  constructor(serverName: string, socket: Duplex, framing: Framing) {
+    this.#serverName = serverName;
+    this.#socket = socket;
+    const splitter = new Splitter(framing);
+    // One slow timer for the link costs less than one for each request.
+    const watchdog = setInterval(() => this.#countSilence(), 1000).unref();
+    socket.on('data', (chunk: Buffer) => {
+      this.#silentSeconds = 0;
+      try {
+        for (const reply of splitter.push(chunk)) this.#receive(reply);
+      } catch (error) {
+        this.#fail(`sent something unreadable: ${messageOf(error)}`);
+      }
+    });
+    socket.on('error', (error) => this.#fail(`cannot be reached: ${error.message}`));
+    this.closed = new Promise((resolve) => {
+      socket.on('close', () => {
+        clearInterval(watchdog);
+        this.#fail('closed the connection');
+        resolve();
+      });
+    });
+  }
+
+  get busy(): boolean {
+    return this.#waiters.length > 0;
+  }
+
+  get broken(): boolean {
+    return this.#failure !== undefined;
+  }
+
+  /** Sends requests in one write. Each has exactly one reply. */
+  send<Requests extends Buffer[]>(...requests: Requests): Promise<Requests>;
+  send(...requests: Buffer[]): Promise<Buffer[]> {
+    if (this.#failure) return Promise.reject(this.#failure);
+    return new Promise((resolve, reject) => {
+      this.#waiters.push({ missing: requests.length, replies: [], resolve, reject });
+      this.#socket.cork();
+      for (const request of requests) this.#socket.write(request);
+      this.#socket.uncork();
+    });
+  }
+
+  close(): Promise<void> {
+    this.#fail('is no longer connected');
+    return this.closed;
+  }
+
+  #receive(reply: Buffer): void {
+    const waiter = this.#waiters[0];
+    if (!waiter) return this.#fail('sent a reply that nothing asked for');
+    waiter.replies.push(reply);
+    if (--waiter.missing > 0) return;
+    this.#waiters.shift();
+    this.excused = false;
+    waiter.resolve(waiter.replies);
+  }
+
+  #countSilence(): void {
+    this.#silentSeconds = this.busy && !this.excused ? this.#silentSeconds + 1 : 0;
+    if (this.#silentSeconds > PATIENCE_SECONDS) this.#fail(`did not answer within ${PATIENCE_SECONDS} s`);
+  }
+
+  #fail(what: string): void {
+    this.#failure ??= new Inconclusive(`${this.#serverName} ${what}`);
+    this.#socket.destroy();
+    for (const waiter of this.#waiters.splice(0)) waiter.reject(this.#failure);
+  }
+}
