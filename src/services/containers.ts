@@ -64,7 +64,9 @@ export async function startContainer(
     .withWaitStrategy(Wait.forLogMessage(recipe.readyLine))
     .start();
   const url = recipe.url(container.getMappedPort(recipe.port));
-  const stop = async () => void (await container.stop());
+  const stop = async () => {
+    await container.stop();
+  };
 
   for (const deadline = Date.now() + START_LIMIT_MS; ; await sleep(50)) {
     try {

@@ -11,8 +11,19 @@ const DEBIAN_VERSIONS = '/usr/lib/postgresql';
 /** Only part of the socket's name: nothing listens on TCP. */
 const PORT = 5432;
 const ROLE = 'queuecheck';
-/** Postgres refuses to run as root. This is `nobody`, which needs no entry of its own. */
-const UNPRIVILEGED = { uid: 65534, gid: 65534 };
+const INITDB_ARGS = ['-U', ROLE, '--auth=trust', '--encoding=UTF8', '--no-locale', '--no-sync'];
+const NOBODY = 65534;
+
+/** For binaries under a closed folder, such as a checkout in /root: `nobody` keeps root's right to read. */
+const MAY_READ_ALL = [
+  `--reuid=${NOBODY}`,
+  `--regid=${NOBODY}`,
+  '--clear-groups',
+  '--inh-caps=+dac_read_search',
+  '--ambient-caps=+dac_read_search',
+  // Without this, access(2) ignores the capability.
+  '--securebits=+no_setuid_fixup',
+];
 
 /** The data is thrown away, so nothing needs to reach the disk. */
 export const FAST_POSTGRES_ARGS = [
@@ -39,28 +50,26 @@ export async function findPostgres(): Promise<string | undefined> {
   return ok && hasServer(output) ? output : undefined;
 }
 
-export async function startPostgres(installedBin: string): Promise<RunningServer> {
+export async function startPostgres(bin: string): Promise<RunningServer> {
   const folder = await makeServerFolder('postgres', `.s.PGSQL.${PORT}`);
   const data = join(folder, 'data');
-  const spawnOptions: SpawnOptions = {
-    ...(isRoot ? UNPRIVILEGED : {}),
-    cwd: folder,
-    detached: true,
-    // No PG* variable may reach the server. With TZ set, initdb skips its search for the time zone.
-    env: { PATH: process.env.PATH, LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH, LC_ALL: 'C', TZ: 'GMT' },
-  };
   try {
-    if (isRoot) await chown(folder, UNPRIVILEGED.uid, UNPRIVILEGED.gid);
-    const bin = isRoot ? await reachableBin(installedBin, folder, spawnOptions) : installedBin;
-    const initdb = await runProgram(
-      join(bin, 'initdb'),
-      ['-D', data, '-U', ROLE, '--auth=trust', '--encoding=UTF8', '--no-locale', '--no-sync'],
-      spawnOptions,
-    );
-    if (!initdb.ok) throw new Inconclusive(`${join(installedBin, 'initdb')} failed:\n${initdb.output}`);
+    if (isRoot) await chown(folder, NOBODY, NOBODY);
+    const { commandFor, user } = await chooseRunner(bin);
+    const spawnOptions: SpawnOptions = {
+      ...user,
+      cwd: folder,
+      detached: true,
+      // No PG* variable may reach the server. With TZ set, initdb skips its search for the time zone.
+      env: { PATH: process.env.PATH, LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH, LC_ALL: 'C', TZ: 'GMT' },
+    };
+    const initdb = await runProgram(...commandFor('initdb', ['-D', data, ...INITDB_ARGS]), spawnOptions);
+    if (!initdb.ok) throw new Inconclusive(`${join(bin, 'initdb')} failed:\n${initdb.output}`);
+    const socketOnly = ['-h', '', '-k', folder, '-p', String(PORT)];
+    const [program, args] = commandFor('postgres', ['-D', data, ...socketOnly, ...FAST_POSTGRES_ARGS]);
     const stop = await launch({
-      program: join(bin, 'postgres'),
-      args: ['-D', data, '-h', '', '-k', folder, '-p', String(PORT), ...FAST_POSTGRES_ARGS],
+      program,
+      args,
       folder,
       stopSignal: 'QUIT',
       spawnOptions,
@@ -76,19 +85,26 @@ export async function startPostgres(installedBin: string): Promise<RunningServer
   }
 }
 
-/**
- * An installation under a closed folder, such as a checkout in /root, is mirrored into the server's
- * own folder. Postgres finds its files relative to its binary, so the mirror runs as it is.
- */
-async function reachableBin(bin: string, folder: string, asUser: SpawnOptions): Promise<string> {
-  const runs = async (candidate: string) =>
-    (await runProgram(join(candidate, 'postgres'), ['--version'], asUser)).ok;
-  if (await runs(bin)) return bin;
-  const parts = ['bin', 'lib', 'share'].map((part) => join(dirname(bin), part)).filter(existsSync);
-  const linked = await runProgram('cp', ['-al', ...parts, folder]);
-  // Hard links cannot cross file systems.
-  if (!linked.ok) await runProgram('cp', ['-a', ...parts, folder]);
-  if (await runs(join(folder, 'bin'))) return join(folder, 'bin');
+interface Runner {
+  commandFor: (name: string, args: string[]) => [program: string, args: string[]];
+  user?: { uid: number; gid: number };
+}
+
+/** How to run the programs in `bin`, given that Postgres refuses to run as root. */
+async function chooseRunner(bin: string): Promise<Runner> {
+  const directly: Runner = { commandFor: (name, args) => [join(bin, name), args] };
+  if (!isRoot) return directly;
+  const asNobody: Runner = { ...directly, user: { uid: NOBODY, gid: NOBODY } };
+  const asReadingNobody: Runner = {
+    commandFor: (name, args) => ['setpriv', [...MAY_READ_ALL, join(bin, name), ...args]],
+  };
+  for (const runner of [asNobody, asReadingNobody]) {
+    const { ok } = await runProgram(...runner.commandFor('postgres', ['--version']), {
+      ...runner.user,
+      cwd: '/',
+    });
+    if (ok) return runner;
+  }
   throw new Inconclusive(
     `Postgres refuses to run as root, and the user nobody cannot run ${join(bin, 'postgres')}. ` +
       'Run queuecheck as another user, install Postgres where all users can read it, or pass --postgres-url.',

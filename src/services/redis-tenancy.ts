@@ -1,4 +1,4 @@
-import { Redis } from 'ioredis';
+import { Redis, type RedisOptions } from 'ioredis';
 import { ANSWER_LIMIT_MS, ID_PATTERN, type Tenancy } from './tenancy.ts';
 import { redisOptions } from './urls.ts';
 
@@ -11,22 +11,22 @@ const nameOf = (id: string) => `queuecheck:${id}`;
 /** A claim is a subscription: unlike other idle clients, subscribers are never timed out. */
 export async function connectRedisTenancy(url: string): Promise<Tenancy> {
   const { db, ...address } = redisOptions(url);
-  const redis = new Redis({
+  const settings = {
     ...address,
-    // RESP2 lets a subscriber send no other command, and servers before Redis 6 speak nothing else.
+    // Every version of Redis speaks it.
     protocol: 2,
     lazyConnect: true,
     retryStrategy: () => null,
     connectTimeout: ANSWER_LIMIT_MS,
     commandTimeout: ANSWER_LIMIT_MS,
-  });
-  const subscriber = redis.duplicate().on('error', () => {});
+  } satisfies RedisOptions;
+  const subscriber = new Redis(settings).on('error', () => {});
 
   /** The connection is opened for each piece of work, since the server may close an idle one. */
   async function withConnection<Result>(work: (client: Redis) => Promise<Result>): Promise<Result> {
     // ioredis rejects with "Connection is closed", and gives the reason only as an event.
     let reason: unknown;
-    const client = redis.duplicate().on('error', (error) => (reason ??= error));
+    const client = new Redis(settings).on('error', (error) => (reason ??= error));
     try {
       await client.connect();
       if (db) await client.select(db);

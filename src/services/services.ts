@@ -21,7 +21,7 @@ export interface ServiceOptions extends ServiceUrls {
 export interface OpenNamespace {
   namespace: Namespace;
   /** Removes its keys and schema. Close the connections that worked in it first. */
-  close(): Promise<void>;
+  close: () => Promise<void>;
 }
 
 export interface Services {

@@ -10,7 +10,7 @@ import { makeOwnedFolder, removeStaleFolders } from './folders.ts';
 
 export interface RunningServer {
   url: string;
-  stop(): Promise<void>;
+  stop: () => Promise<void>;
 }
 
 export const START_LIMIT_MS = 60_000;

@@ -44,5 +44,7 @@ export default async function setup(project: TestProject): Promise<() => Promise
 
   await Promise.all([startServer('redis'), startServer('postgres'), ...LARAVEL_VERSIONS.map(cacheLaravel)]);
   project.provide('unmetNeeds', unmetNeeds);
-  return async () => void (await Promise.all(opened.map((services) => services.close())));
+  return async () => {
+    await Promise.all(opened.map((services) => services.close()));
+  };
 }
