@@ -53,7 +53,10 @@ export class Conversation {
 
   /** The client has left. As on a real server, what it sent before may still be carried out. */
   hangUp(): void {
-    this.#tail.then(() => this.release()).catch((error: unknown) => this.#fail(error));
+    // Whoever breaks a connection chooses when its locks go.
+    this.#tail
+      .then(() => (this.#broken ? undefined : this.release()))
+      .catch((error: unknown) => this.#fail(error));
   }
 
   /** Breaks the connection. Its locks stay until `release`. */

@@ -1,6 +1,6 @@
 import pg from 'pg';
-import { parse, toClientConfig } from 'pg-connection-string';
 import { Inconclusive, messageOf } from '../../errors.ts';
+import { postgresConfig } from '../../services/urls.ts';
 import { PATIENCE_SECONDS } from '../link.ts';
 
 export interface Login {
@@ -11,13 +11,12 @@ export interface Login {
 
 /** Settings given at login are the ones that RESET and DISCARD go back to. */
 export async function connectPostgres(url: string, settings: Record<string, string>): Promise<Login> {
+  const config = postgresConfig(url);
   try {
-    const config = toClientConfig(parse(url));
     const options = Object.entries(settings).map(([name, value]) => `-c ${name}=${value}`);
     const client = new pg.Client({
       ...config,
-      options: [config.options ?? '', ...options].join(' '),
-      client_encoding: 'utf8',
+      options: [config.options, ...options].join(' '),
       connectionTimeoutMillis: PATIENCE_SECONDS * 1000,
       query_timeout: PATIENCE_SECONDS * 1000,
     });

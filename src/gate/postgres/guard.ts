@@ -9,8 +9,17 @@ export interface Schemas {
 
 const DEFINING = new Set(['create', 'alter', 'drop', 'reassign']);
 const BEYOND_A_SCHEMA = new Set([
-  ...['schema', 'database', 'system', 'role', 'user', 'group', 'owned'],
-  ...['tablespace', 'extension', 'publication', 'subscription'],
+  'schema',
+  'database',
+  'system',
+  'role',
+  'user',
+  'group',
+  'owned',
+  'tablespace',
+  'extension',
+  'publication',
+  'subscription',
 ]);
 const BEFORE_A_TABLE = new Set(['from', 'join', 'into', 'update', 'table', 'truncate', 'only', 'exists']);
 

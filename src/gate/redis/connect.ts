@@ -1,24 +1,19 @@
 import { connect as connectPlain, isIP, type Socket } from 'node:net';
-import { unescape } from 'node:querystring';
 import { connect as connectTls } from 'node:tls';
 import { Inconclusive } from '../../errors.ts';
+import { redisOptions } from '../../services/urls.ts';
 import { Link } from '../link.ts';
 import { encodeCommand, isError, respFraming } from './resp.ts';
 
-/** Logs in. Takes `redis[s]://user:password@host:port/db` and `redis+unix:///path?db=&username=&password=`. */
-export async function connectRedis(address: string): Promise<Link> {
-  if (!URL.canParse(address)) throw new Inconclusive('The Redis URL is malformed');
-  const url = new URL(address);
-  const username = url.searchParams.get('username') ?? unescape(url.username);
-  const password = url.searchParams.get('password') ?? unescape(url.password);
-  const db = url.searchParams.get('db') ?? (url.protocol === 'redis+unix:' ? '' : url.pathname.slice(1));
-  const steps = [
-    ...(password || username ? [['AUTH', ...(username ? [username] : []), password]] : []),
-    ...(Number(db) === 0 ? [] : [['SELECT', db]]),
-    ['PING'],
-  ];
+/** Connects, logs in and selects the database. */
+export async function connectRedis(url: string): Promise<Link> {
+  const { username, password = '', db, ...address } = redisOptions(url);
+  const steps: (string | number)[][] = [];
+  if (username) steps.push(['AUTH', username, password]);
+  else if (password) steps.push(['AUTH', password]);
+  steps.push(db ? ['SELECT', db] : ['PING']);
 
-  const link = new Link('Redis', openSocket(url), respFraming());
+  const link = new Link('Redis', openSocket(address), respFraming());
   const replies = await link.send(...steps.map(encodeCommand));
   const failed = replies.findIndex(isError);
   if (failed < 0) return link;
@@ -30,17 +25,8 @@ export async function connectRedis(address: string): Promise<Link> {
   );
 }
 
-function openSocket(url: URL): Socket {
-  const host = url.hostname.replace(/^\[(.*)\]$/, '$1');
-  const port = Number(url.port || 6379);
-  switch (url.protocol) {
-    case 'redis:':
-      return connectPlain({ host, port }).setNoDelay();
-    case 'rediss:':
-      return connectTls({ host, port, servername: isIP(host) ? undefined : host }).setNoDelay();
-    case 'redis+unix:':
-      return connectPlain(unescape(url.pathname));
-    default:
-      throw new Inconclusive('A Redis URL starts with redis://, rediss:// or redis+unix://');
-  }
+function openSocket({ path, host = '', port = 0, tls }: ReturnType<typeof redisOptions>): Socket {
+  if (path) return connectPlain(path);
+  if (!tls) return connectPlain({ host, port }).setNoDelay();
+  return connectTls({ host, port, servername: isIP(host) ? undefined : host }).setNoDelay();
 }

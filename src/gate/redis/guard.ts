@@ -2,8 +2,24 @@ import { exists, getKeyIndexes } from '@ioredis/commands';
 
 /** They name no key and reach none. A script's own calls are not inspected. */
 const KEYLESS = new Set([
-  ...['auth', 'command', 'discard', 'echo', 'exec', 'hello', 'info', 'multi', 'ping', 'quit', 'time'],
-  ...['unwatch', 'client getname', 'client setinfo', 'client setname', 'script exists', 'script load'],
+  'auth',
+  'command',
+  'discard',
+  'echo',
+  'exec',
+  'hello',
+  'info',
+  'multi',
+  'ping',
+  'quit',
+  'time',
+  'unwatch',
+  'client getname',
+  'client maint_notifications',
+  'client setinfo',
+  'client setname',
+  'script exists',
+  'script load',
 ]);
 
 /** Why a command may not run under this prefix, if it may not. `name` is in lower case. */
@@ -14,7 +30,7 @@ export function objection(name: string, args: string[], prefix: string): string 
 }
 
 function staysInside(name: string, args: string[], prefix: string): boolean {
-  if (KEYLESS.has(name) || KEYLESS.has(`${name} ${args[0]?.slice(0, 10).toLowerCase()}`)) return true;
+  if (KEYLESS.has(name) || KEYLESS.has(`${name} ${args[0]?.toLowerCase()}`)) return true;
   const inside = (key: string | undefined) => key?.startsWith(prefix) === true;
   switch (name) {
     case 'select':

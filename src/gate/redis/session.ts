@@ -99,7 +99,9 @@ export class RedisSession implements Session {
         return { run: () => this.#discard(OK) };
       case 'exec':
         this.#transaction = undefined;
-        return transaction.spoiled ? { run: () => this.#discard(EXECABORT) } : this.#exec(transaction.calls);
+        return transaction.spoiled
+          ? { run: () => this.#discard(EXECABORT) }
+          : this.#exec(call, transaction.calls);
       default:
         transaction.calls.push(call);
         return answered(QUEUED);
@@ -168,7 +170,7 @@ export class RedisSession implements Session {
     return { run, step: { text: () => this.#text(call), refuse: () => Promise.resolve({ reply: REFUSED }) } };
   }
 
-  #exec(calls: Call[]): Request {
+  #exec(exec: Call, calls: Call[]): Request {
     const dialect = this.#dialect;
     return {
       run: async () => {
@@ -177,7 +179,7 @@ export class RedisSession implements Session {
       },
       step: {
         text: () => ['MULTI', ...calls.map((call) => this.#text(call)), 'EXEC'].join('; '),
-        refuse: () => this.#discard(REFUSED),
+        refuse: () => this.#discard(refusalOfExec(exec, calls.length)),
       },
     };
   }
@@ -201,6 +203,15 @@ export class RedisSession implements Session {
     const { describe } = this.#upstream;
     return describe([name.toUpperCase(), ...args.map((arg) => describe(arg.toString(), 48))].join(' '), 240);
   }
+}
+
+/**
+ * phpredis 5 waits for a reply to each queued command, even after an error in place of them all. So
+ * clients that spell EXEC in upper case, as it does and ioredis does not, get one error a command.
+ */
+function refusalOfExec({ bytes }: Call, queued: number): Buffer {
+  if (queued === 0 || !bytes.equals(EXEC)) return REFUSED;
+  return Buffer.concat([lineReply(`*${queued}`), ...Array.from({ length: queued }, () => REFUSED)]);
 }
 
 function writes({ name }: Call): boolean {
