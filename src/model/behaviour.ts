@@ -1,0 +1,87 @@
+// Every way in which queue families and Laravel versions differ, as named switches.
+
+import type { Family } from '../scenario/types.ts';
+import type { Via } from './operations.ts';
+
+/** `either` lets a target do both, where neither is a fault. */
+export type Undecided = boolean | 'either';
+
+/** Each is false before the version that brought it. */
+const SINCE_VERSION = {
+  /** An error after a database queue picked a job fails that job. */
+  reserveErrorFailsJob: '12.54.0',
+  /** Reconnecting runs the rollback callbacks of transactions that Laravel had lost track of. */
+  reconnectDiscardsCallbacks: '13.0.0',
+  /** A rollback also runs the rollback callbacks of the savepoints that were committed inside it. */
+  rollbackReachesSavepoints: '13.21.0',
+  /** A job frees its unique lock only while it is still the owner. */
+  jobCarriesLockOwner: '13.24.0',
+  /** A batch's single INSERT honours afterCommit. */
+  bulkWaitsForCommit: '13.25.0',
+  /** A rollback leaves the lock alone if the deferred job never took it. */
+  rollbackSparesOthersLock: '13.27.0',
+  /** Finishing or cancelling a batch reads it once more, for an event. */
+  eventsRereadBatch: '13.33.0',
+  /** A push that throws frees the unique lock. */
+  failedPushUnlocks: '13.37.0',
+  /** A COMMIT that fails discards the pushes that waited for it. */
+  failedCommitDiscardsCallbacks: '13.39.0',
+  /** A deadlock in a nested transaction rolls back to its savepoint. */
+  nestedDeadlockRollsBack: '13.40.0',
+  /** A new transaction can begin after the connection broke inside the last one. */
+  reconnectsAfterLostRollback: '13.40.0',
+  /** The same, after it broke during COMMIT. */
+  reconnectsAfterLostCommit: '13.41.0',
+} as const;
+
+type VersionSwitches = Record<Exclude<keyof typeof SINCE_VERSION, 'reserveErrorFailsJob'>, boolean>;
+
+export interface Behaviour extends VersionSwitches {
+  /** Where each part lives. On `default`, it joins the application's open transaction. */
+  queueOn: Via;
+  locksOn: Via;
+  ledgerOn: Via;
+  /** A job whose delay or reservation ran out keeps its place, instead of going to the back. */
+  expiredKeepsPlace: boolean;
+  /** A batch's members are pushed by one statement, instead of one by one. */
+  bulkInOneStatement: Undecided;
+  /** Taking a lock is an INSERT, then an UPDATE if that failed. */
+  lockInTwoStatements: boolean;
+  /** An operation of several commands reads the clock once, instead of for each. */
+  readsClockOnce: Undecided;
+  reserveErrorFailsJob: Undecided;
+}
+
+/** The Laravel that TypeScript drivers are run as, unless they declare other switches. */
+export const REFERENCE_VERSION = '13.26.1';
+
+function atLeast(version: string, since: string): boolean {
+  return version.localeCompare(since, 'en', { numeric: true }) >= 0;
+}
+
+export function laravelBehaviour(family: Family, version: string): Behaviour {
+  const database = family === 'database';
+  const byVersion = Object.fromEntries(
+    Object.entries(SINCE_VERSION).map(([name, since]) => [name, atLeast(version, since)]),
+  ) as Record<keyof typeof SINCE_VERSION, boolean>;
+  return {
+    ...byVersion,
+    queueOn: database ? 'default' : 'redis',
+    locksOn: database ? 'locks' : 'redis',
+    ledgerOn: 'default',
+    expiredKeepsPlace: database,
+    bulkInOneStatement: database,
+    lockInTwoStatements: database,
+    readsClockOnce: false,
+  };
+}
+
+/** A driver's operation is one call, so it has none of the seams that are inside Laravel's. */
+export function driverBehaviour(family: Family): Behaviour {
+  return {
+    ...laravelBehaviour(family, REFERENCE_VERSION),
+    lockInTwoStatements: false,
+    readsClockOnce: true,
+    reserveErrorFailsJob: 'either',
+  };
+}

@@ -1,0 +1,87 @@
+// What can be seen of any target: the tasks that it is given, the marks that its actors report,
+// and its committed state.
+
+import type { Action } from '../scenario/plan.ts';
+import type { JobOutcome } from '../scenario/types.ts';
+
+export type Task = { kind: 'request'; actions: Action[] } | { kind: 'poll' | 'retry' | 'flush' };
+
+/**
+ * `job` is the id from the plan. `copy` is the uuid of one payload: a link that is handed on twice is
+ * two copies of one job. `batch` is the id of the stored batch that the payload belongs to.
+ */
+export interface JobReference {
+  job: string;
+  copy: string;
+  batch?: string;
+}
+
+export type CallbackKind = 'then' | 'catch' | 'finally';
+
+export type Mark =
+  /** A worker has reserved a job and is about to process it. */
+  | ({ mark: 'take'; attempts: number } & JobReference)
+  /** The handler starts. The answer is its Script. */
+  | { mark: 'start'; job: string }
+  /** Its statements are done. A schedule can stop here. */
+  | { mark: 'ran'; job: string }
+  /** It goes on to return, throw, release or fail. */
+  | { mark: 'end'; job: string; outcome: JobOutcome }
+  /** A dispatch is about to ask for its unique lock, or was dropped because it did not get it. */
+  | { mark: 'locking' | 'dropped'; job: string }
+  /** A statement that dispatches has returned, or a transaction statement is over. */
+  | { mark: 'returned'; action: string }
+  /** `of` is the plan's id of a batch or a chain. `batch` is the stored batch. */
+  | { mark: 'callback'; kind: CallbackKind; of: string; batch?: string };
+
+/** What one run of a handler does. */
+export interface Script {
+  actions: Action[];
+  outcome: JobOutcome;
+}
+
+export interface StoredJob extends JobReference {
+  /** Absent when the target can only tell that the job is stored. */
+  place?: {
+    queue: string;
+    attempts: number;
+    reserved: boolean;
+    /** When it can be reserved, or reserved again. Any time up to the present means now. */
+    dueAt: number;
+  };
+}
+
+export interface BatchCounts {
+  total: number;
+  pending: number;
+  failed: number;
+  cancelled: boolean;
+}
+
+export interface StoredBatch extends BatchCounts {
+  id: string;
+  /** The plan's id. A batch step that runs twice stores two batches of one plan. */
+  of: string;
+}
+
+/** All that other connections can see. */
+export interface Snapshot {
+  jobs: StoredJob[];
+  /** The keys of the unique locks that are held now. */
+  locks: string[];
+  batches: StoredBatch[];
+  /** Oldest first. */
+  failed: JobReference[];
+  rows: string[];
+  /** Each attempt of a transaction statement first inserts its id, so these are the committed ones. */
+  transactions: string[];
+}
+
+export const EMPTY_SNAPSHOT: Snapshot = {
+  jobs: [],
+  locks: [],
+  batches: [],
+  failed: [],
+  rows: [],
+  transactions: [],
+};

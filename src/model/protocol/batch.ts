@@ -1,0 +1,81 @@
+// Bus::batch(): storing a batch, adding to it, counting its jobs and firing its callbacks.
+
+import type { Members, PlannedBatch } from '../../scenario/plan.ts';
+import type { CallbackKind } from '../observations.ts';
+import { type Batch, type BatchOptions, type Envelope, FAILURES, type Results } from '../operations.ts';
+import { execute, transaction } from './connection.ts';
+import { bulk, headOf, queueCommand } from './dispatch.ts';
+import { attempt, newId, type Process, report, type Steps } from './process.ts';
+
+export function* findBatch(process: Process, id: string | undefined): Steps<Batch | undefined> {
+  if (id === undefined) return undefined;
+  return yield* execute(process, process.behaviour.ledgerOn, { op: 'findBatch', id });
+}
+
+export function* addToBatch(process: Process, { id, options }: Batch, members: Members): Steps {
+  const { ledgerOn } = process.behaviour;
+  const heads = members.flatMap((links) => headOf(links, { batch: id, chainQueue: options.queue }) ?? []);
+  yield* transaction(process, ledgerOn, function* () {
+    yield* execute(process, ledgerOn, { op: 'growBatch', id, count: members.flat().length });
+    yield* bulk(process, heads, options.queue);
+  });
+  yield* findBatch(process, id);
+}
+
+export function* dispatchBatch(
+  process: Process,
+  { id: of, allowFailures, members }: PlannedBatch,
+  asStep?: Pick<BatchOptions, 'queue' | 'chain' | 'next'>,
+): Steps {
+  const { ledgerOn } = process.behaviour;
+  const id = yield* newId(`batch ${of}`);
+  yield* execute(process, ledgerOn, { op: 'createBatch', id, options: { of, allowFailures, ...asStep } });
+  const batch = yield* findBatch(process, id);
+  if (!batch) throw FAILURES.other;
+  const failure = yield* attempt(addToBatch(process, batch, members));
+  if (!failure) return;
+  yield* execute(process, ledgerOn, { op: 'deleteBatch', id });
+  throw failure;
+}
+
+/** The user's callback, then the one that a batch step adds for its chain. Their errors are swallowed. */
+function* fire(process: Process, kind: CallbackKind, id: string): Steps {
+  const batch = yield* findBatch(process, id);
+  if (!batch) return;
+  const { of, chain, next, allowFailures } = batch.options;
+  yield* report({ mark: 'callback', kind, of, batch: id });
+  if (kind === 'catch' && chain && !allowFailures) yield* report({ mark: 'callback', kind, of: chain });
+  if (kind === 'finally' && next && !batch.cancelled) yield* attempt(queueCommand(process, next));
+}
+
+/** Nothing here asks whether this job was counted before. */
+export function* countInBatch(
+  process: Process,
+  { batch: batchId, copy }: Envelope,
+  succeeded: boolean,
+): Steps {
+  const batch = yield* findBatch(process, batchId);
+  if (!batch) return;
+  const { id, options } = batch;
+  const { ledgerOn, eventsRereadBatch } = process.behaviour;
+
+  let counts: Results['countJob'];
+  yield* transaction(process, ledgerOn, function* () {
+    counts = yield* execute(process, ledgerOn, { op: 'countJob', id, copy, succeeded });
+  });
+  if (!counts) throw FAILURES.other;
+
+  if (succeeded && counts.pending === 0) {
+    yield* execute(process, ledgerOn, { op: 'finishBatch', id });
+    if (eventsRereadBatch) yield* findBatch(process, id);
+    yield* fire(process, 'then', id);
+  }
+  if (!succeeded && counts.failed === 1) {
+    if (!options.allowFailures) {
+      yield* execute(process, ledgerOn, { op: 'cancelBatch', id });
+      if (eventsRereadBatch) yield* findBatch(process, id);
+    }
+    yield* fire(process, 'catch', id);
+  }
+  if (counts.pending === counts.failed) yield* fire(process, 'finally', id);
+}

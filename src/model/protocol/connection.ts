@@ -1,0 +1,113 @@
+// Laravel's database Connection: resending a statement, and DB::transaction().
+
+import {
+  FAILURES,
+  type Failure,
+  type Operation,
+  type ResultOf,
+  type SqlConnection,
+  type Via,
+} from '../operations.ts';
+import { noteBegin, noteCommit, noteRollback } from './deferred.ts';
+import { attempt, type ConnectionState, type Process, type Steps } from './process.ts';
+
+function stateOf(process: Process, via: SqlConnection): ConnectionState {
+  return (process.connections[via] ??= { level: 0, link: 'up' });
+}
+
+function* send(process: Process, via: SqlConnection, operation: Operation): Steps<unknown> {
+  const state = stateOf(process, via);
+  if (state.link !== 'up') throw FAILURES.lost;
+  try {
+    return yield { ask: 'store', via, operation };
+  } catch (error) {
+    if (error === FAILURES.lost) state.link = 'broken';
+    throw error;
+  }
+}
+
+function* reconnect(process: Process, via: SqlConnection): Steps {
+  if (process.behaviour.reconnectDiscardsCallbacks) yield* noteRollback(process, via, 0);
+  Object.assign(stateOf(process, via), { level: 0, link: 'up' });
+}
+
+/** Outside a transaction, SQL whose connection broke is sent once more. A Redis command throws. */
+export function* execute<const O extends Operation>(
+  process: Process,
+  via: Via,
+  operation: O,
+): Steps<ResultOf<O>> {
+  if (via === 'redis') return (yield { ask: 'store', via, operation }) as ResultOf<O>;
+  const state = stateOf(process, via);
+  if (state.link === 'forgotten') yield* reconnect(process, via);
+  try {
+    return (yield* send(process, via, operation)) as ResultOf<O>;
+  } catch (error) {
+    if (state.level > 0 || error !== FAILURES.lost) throw error;
+    yield* reconnect(process, via);
+    return (yield* send(process, via, operation)) as ResultOf<O>;
+  }
+}
+
+function* begin(process: Process, via: SqlConnection): Steps {
+  const state = stateOf(process, via);
+  if (state.level > 0) yield* send(process, via, { op: 'savepoint', level: state.level + 1 });
+  // PDO takes a broken connection for one that is in a transaction already, and refuses another.
+  else if (state.link === 'broken') throw FAILURES.other;
+  else yield* execute(process, via, { op: 'begin' });
+  noteBegin(process, via, ++state.level);
+}
+
+function undo(process: Process, via: SqlConnection, level: number): Steps<unknown> {
+  return send(process, via, level === 1 ? { op: 'rollback' } : { op: 'rollbackTo', level });
+}
+
+function abandon(state: ConnectionState, forget: boolean): void {
+  state.level = 0;
+  if (forget) state.link = 'forgotten';
+}
+
+function* rollBack(process: Process, via: SqlConnection): Steps {
+  const state = stateOf(process, via);
+  if (state.level === 0) return;
+  const failure = yield* attempt(undo(process, via, state.level));
+  if (!failure) state.level--;
+  else if (failure === FAILURES.lost) abandon(state, process.behaviour.reconnectsAfterLostRollback);
+  else throw failure;
+  yield* noteRollback(process, via, state.level);
+  if (failure) throw failure;
+}
+
+function* afterBodyThrew(process: Process, via: SqlConnection, failure: Failure): Steps {
+  const state = stateOf(process, via);
+  if (failure !== FAILURES.concurrency || state.level <= 1) return yield* rollBack(process, via);
+  // Without the switch, Laravel assumes that a deadlock has undone the whole transaction, as on MySQL.
+  if (process.behaviour.nestedDeadlockRollsBack) yield* attempt(undo(process, via, state.level));
+  yield* noteRollback(process, via, --state.level);
+  throw failure;
+}
+
+/** Returns the failure of the COMMIT itself. What its callbacks throw is thrown on. */
+function* commit(process: Process, via: SqlConnection): Steps<Failure | undefined> {
+  const state = stateOf(process, via);
+  const level = state.level;
+  const failure = level === 1 ? yield* attempt(send(process, via, { op: 'commit' })) : undefined;
+  state.level = Math.max(0, level - 1);
+  if (!failure) yield* noteCommit(process, via, level);
+  else if (process.behaviour.failedCommitDiscardsCallbacks) yield* noteRollback(process, via, state.level);
+  if (failure === FAILURES.lost) abandon(state, process.behaviour.reconnectsAfterLostCommit);
+  return failure;
+}
+
+/** DB::transaction(), with one attempt for each body. A store without transactions just runs the first. */
+export function* transaction(process: Process, via: Via, ...bodies: (() => Steps<unknown>)[]): Steps {
+  for (const body of bodies) {
+    if (via === 'redis') return void (yield* body());
+    yield* begin(process, via);
+    let failure = yield* attempt(body());
+    if (failure) yield* afterBodyThrew(process, via, failure);
+    else failure = yield* commit(process, via);
+    if (!failure) return;
+    if (failure !== FAILURES.concurrency || body === bodies.at(-1)) throw failure;
+  }
+}

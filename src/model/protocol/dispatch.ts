@@ -1,0 +1,84 @@
+// From dispatch() to the push: the unique lock, and the wait for a commit.
+
+import type { Link } from '../../scenario/plan.ts';
+import type { Command, Envelope } from '../operations.ts';
+import { execute } from './connection.ts';
+import { afterCommit, afterRollback } from './deferred.ts';
+import { attempt, decide, newId, now, type Process, report, type Steps } from './process.ts';
+import { acquire, lockOf, unlock } from './unique.ts';
+
+const DEFAULT_QUEUE = 'default';
+
+/** The first of `links`, carrying the others. A link's own queue wins over its chain's. */
+export function headOf(
+  [link, ...rest]: Link[],
+  { chain, chainQueue, batch }: Pick<Command, 'chain' | 'chainQueue' | 'batch'>,
+): Command | undefined {
+  if (!link) return undefined;
+  const queue = (link.kind === 'job' ? link.queue : undefined) ?? chainQueue;
+  return { link, rest, queue, chainQueue, chain, batch };
+}
+
+function waitsForCommit(process: Process, { link, afterCommit }: Command): boolean {
+  return afterCommit ?? ((link.kind === 'job' && link.afterCommit) || process.settings.afterCommit);
+}
+
+function* enqueue(
+  process: Process,
+  commands: Command[],
+  defer: boolean,
+  queue = DEFAULT_QUEUE,
+  delay?: number,
+): Steps {
+  const envelopes: Envelope[] = [];
+  for (const command of commands) envelopes.push({ copy: yield* newId(command.link.id), ...command });
+
+  function* push(): Steps {
+    const availableAt = delay === undefined ? undefined : (yield* now()) + delay;
+    yield* execute(process, process.behaviour.queueOn, { op: 'push', envelopes, queue, availableAt });
+  }
+
+  if (!defer) return yield* push();
+  for (const command of commands) {
+    if (command.lockOwner === undefined && process.behaviour.rollbackSparesOthersLock) continue;
+    afterRollback(process, () => unlock(process, command));
+  }
+  yield* afterCommit(process, push);
+}
+
+/** The bus's own dispatch, which knows nothing of unique locks. */
+export function queueCommand(process: Process, command: Command, delay?: number): Steps {
+  return enqueue(process, [command], waitsForCommit(process, command), command.queue, delay);
+}
+
+/** The dispatch() helper. */
+export function* dispatch(process: Process, command: Command, delay?: number): Steps {
+  const lock = lockOf(command);
+  if (!lock) return yield* queueCommand(process, command, delay);
+
+  const job = command.link.id;
+  yield* report({ mark: 'locking', job });
+  const owner = yield* acquire(process, lock);
+  if (!owner) return void (yield* report({ mark: 'dropped', job }));
+
+  const locked = process.behaviour.jobCarriesLockOwner ? { ...command, lockOwner: owner } : command;
+  const failure = yield* attempt(queueCommand(process, locked, delay));
+  if (!failure) return;
+  if (process.behaviour.failedPushUnlocks) yield* unlock(process, locked);
+  throw failure;
+}
+
+/** A batch's members all go to the batch's queue, whatever queue they name. */
+export function* bulk(process: Process, commands: Command[], queue?: string): Steps {
+  if (!(yield* decide(process.behaviour.bulkInOneStatement))) {
+    for (const command of commands) yield* queueCommand(process, { ...command, queue });
+    return;
+  }
+  const { bulkWaitsForCommit } = process.behaviour;
+  for (const defer of [false, true]) {
+    const group = commands.filter(
+      (command) => (bulkWaitsForCommit && waitsForCommit(process, command)) === defer,
+    );
+    if (group.length > 0) yield* enqueue(process, group, defer, queue);
+  }
+}

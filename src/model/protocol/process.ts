@@ -1,0 +1,63 @@
+// What one PHP process holds in memory, and the smallest things that it can ask of the world.
+
+import type { Settings } from '../../scenario/types.ts';
+import type { Behaviour, Undecided } from '../behaviour.ts';
+import type { Mark } from '../observations.ts';
+import { Failure, type Request, type SqlConnection } from '../operations.ts';
+
+export type Steps<T = void> = Generator<Request, T, unknown>;
+
+export interface Setup {
+  settings: Settings;
+  behaviour: Behaviour;
+}
+
+export interface ConnectionState {
+  /** How deep Laravel believes it is in transactions. The server may disagree. */
+  level: number;
+  /** `forgotten` is a broken connection that Laravel has thrown away. */
+  link: 'up' | 'broken' | 'forgotten';
+}
+
+export interface TransactionRecord {
+  connection: SqlConnection;
+  level: number;
+  parent?: TransactionRecord;
+  onCommit: (() => Steps)[];
+  onRollback: (() => Steps)[];
+}
+
+export interface Process extends Setup {
+  connections: Partial<Record<SqlConnection, ConnectionState>>;
+  /** The three fields of Laravel's DatabaseTransactionsManager, which all connections share. */
+  pending: TransactionRecord[];
+  committed: TransactionRecord[];
+  current: Partial<Record<SqlConnection, TransactionRecord>>;
+}
+
+export function* report(mark: Mark): Steps<unknown> {
+  return yield { ask: 'mark', mark };
+}
+
+export function* now(): Steps<number> {
+  return (yield { ask: 'now' }) as number;
+}
+
+export function* newId(purpose: string): Steps<string> {
+  return (yield { ask: 'id', for: purpose }) as string;
+}
+
+export function* decide(setting: Undecided): Steps<boolean> {
+  return setting === 'either' ? ((yield { ask: 'choice' }) as boolean) : setting;
+}
+
+/** PHP's `try { ... } catch (Throwable) {}`. Returns what was caught. */
+export function* attempt(steps: Steps<unknown>): Steps<Failure | undefined> {
+  try {
+    yield* steps;
+    return undefined;
+  } catch (error) {
+    if (error instanceof Failure) return error;
+    throw error;
+  }
+}

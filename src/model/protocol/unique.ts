@@ -1,0 +1,51 @@
+// Laravel's UniqueLock, over a Redis or a database lock.
+
+import type { PlannedJob } from '../../scenario/plan.ts';
+import { type Command, Failure } from '../operations.ts';
+import { execute } from './connection.ts';
+import { newId, now, type Process, type Steps } from './process.ts';
+
+type Lock = NonNullable<PlannedJob['lock']>;
+
+/** A database lock always has an expiry. This is the one that stands for "none". */
+const DATABASE_LOCK_SECONDS = 86_400;
+
+export function lockOf({ link }: Command): Lock | undefined {
+  return link.kind === 'job' ? link.lock : undefined;
+}
+
+/** Returns the new owner, or nothing if the lock is taken. */
+export function* acquire(process: Process, lock: Lock): Steps<string | undefined> {
+  const { locksOn, lockInTwoStatements } = process.behaviour;
+  const owner = yield* newId(`owner of ${lock.key}`);
+  const seconds = lock.seconds || (locksOn === 'redis' ? 0 : DATABASE_LOCK_SECONDS);
+  function* ask(only?: 'new' | 'stored'): Steps<boolean> {
+    return yield* execute(process, locksOn, {
+      op: 'acquire',
+      key: lock.key,
+      owner,
+      seconds,
+      now: yield* now(),
+      only,
+    });
+  }
+
+  try {
+    if (yield* ask(lockInTwoStatements ? 'new' : undefined)) return owner;
+  } catch (error) {
+    // Laravel takes any SQL error here to mean that someone else holds the lock.
+    if (locksOn === 'redis' || !(error instanceof Failure)) throw error;
+  }
+  return lockInTwoStatements && (yield* ask('stored')) ? owner : undefined;
+}
+
+/** A job that carries no owner frees the lock whoever holds it. */
+export function* unlock(process: Process, command: Command): Steps {
+  const lock = lockOf(command);
+  if (!lock) return;
+  yield* execute(process, process.behaviour.locksOn, {
+    op: 'unlock',
+    key: lock.key,
+    owner: command.lockOwner,
+  });
+}

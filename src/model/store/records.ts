@@ -1,0 +1,99 @@
+// Locks, batches, failed jobs and the application's rows.
+// Each function returns nothing while it has to wait for another connection's row lock.
+
+import type { ApplicationOperation, Batch, LedgerOperation, LockOperation, Reply } from '../operations.ts';
+import { heldByAnother, insert, replace, type Session, visible } from './tables.ts';
+import { raise } from './transactions.ts';
+
+/** Redis counts a lifetime on its own clock, which is passed as `serverNow`; SQL uses the caller's. */
+export function applyToLocks(
+  session: Session,
+  operation: LockOperation,
+  serverNow?: number,
+): Reply | undefined {
+  const row = visible(session, 'locks').find(({ data }) => data.key === operation.key);
+  if (row && heldByAnother(session, row)) return undefined;
+  if (operation.op === 'unlock') {
+    if (row && (operation.owner ?? row.data.owner) === row.data.owner) replace(session, 'locks', row);
+    return {};
+  }
+  const { key, owner, seconds, only } = operation;
+  const now = serverNow ?? operation.now;
+  const lock = { key, owner, expiresAt: seconds > 0 ? now + seconds : undefined };
+  const free = row
+    ? only !== 'new' && (row.data.owner === owner || (row.data.expiresAt ?? Infinity) <= now)
+    : only !== 'stored';
+  if (free && row) replace(session, 'locks', row, lock);
+  else if (free) insert(session, 'locks', lock);
+  return { value: free };
+}
+
+function changed(batch: Batch, operation: LedgerOperation): Batch | undefined {
+  switch (operation.op) {
+    case 'growBatch':
+      return { ...batch, total: batch.total + operation.count, pending: batch.pending + operation.count };
+    case 'countJob':
+      // A failed job stays pending.
+      return operation.succeeded
+        ? { ...batch, pending: batch.pending - 1 }
+        : { ...batch, failed: batch.failed + 1 };
+    case 'cancelBatch':
+      return { ...batch, cancelled: true };
+    case 'deleteBatch':
+      return undefined;
+    default:
+      return batch;
+  }
+}
+
+export function applyToLedger(session: Session, operation: LedgerOperation): Reply | undefined {
+  const row = visible(session, 'batches').find(({ data }) => data.id === operation.id);
+  if (operation.op === 'findBatch') return { value: row?.data };
+  if (operation.op === 'createBatch') {
+    if (row) return raise(session, 'other');
+    const { id, options } = operation;
+    insert(session, 'batches', { id, options, total: 0, pending: 0, failed: 0, cancelled: false });
+    return {};
+  }
+  if (!row) return {};
+  if (heldByAnother(session, row)) return undefined;
+  const batch = changed(row.data, operation);
+  replace(session, 'batches', row, batch);
+  return operation.op === 'countJob' && batch
+    ? { value: { pending: batch.pending, failed: batch.failed } }
+    : {};
+}
+
+export function applyToApplication(session: Session, operation: ApplicationOperation): Reply | undefined {
+  const failed = visible(session, 'failed');
+  switch (operation.op) {
+    case 'write':
+      insert(session, 'rows', { name: operation.row });
+      return {};
+    case 'read':
+      return { value: visible(session, 'rows').some(({ data }) => data.name === operation.row) };
+    case 'witness':
+      insert(session, 'transactions', { id: operation.id, doomed: operation.doomed });
+      return {};
+    case 'logFailed': {
+      // The uuid column is unique.
+      const same = session.store.failed.find(
+        ({ data }) => data.envelope.copy === operation.job.envelope.copy,
+      );
+      if (same) return heldByAnother(session, same) ? undefined : raise(session, 'other');
+      insert(session, 'failed', operation.job);
+      return {};
+    }
+    case 'listFailed':
+      return { value: failed.map(({ data }) => data.envelope.copy).reverse() };
+    case 'findFailed':
+      return { value: failed.find(({ data }) => data.envelope.copy === operation.copy)?.data };
+    case 'forgetFailed':
+    case 'flushFailed':
+      for (const row of failed) {
+        if (!('copy' in operation) || row.data.envelope.copy === operation.copy)
+          replace(session, 'failed', row);
+      }
+      return {};
+  }
+}

@@ -1,0 +1,264 @@
+// Moves one actor at a time, by one command or one mark, and writes down what it sees.
+
+import { Inconclusive } from '../errors.ts';
+import { type Command, EPOCH } from '../gate/command.ts';
+import { EMPTY_SNAPSHOT, type Script, type Snapshot, type Task } from '../model/observations.ts';
+import { jobOf } from '../scenario/defaults.ts';
+import { plan } from '../scenario/plan.ts';
+import type { Scenario } from '../scenario/types.ts';
+import { emptyCatalog, register } from './catalog.ts';
+import { type Focus, markEffects, stateEffects } from './effects.ts';
+import type { Effect, Event } from './history.ts';
+import { Inbox } from './inbox.ts';
+import type { ActorProcess, Message, Session } from './target.ts';
+
+export interface SchedulerOptions {
+  /** Keep the text of each command. */
+  describe?: boolean;
+  /** The most tasks in one run, which is what ends a job that dispatches itself for ever. */
+  maxTasks?: number;
+}
+
+const MAX_TASKS = 5_000;
+const MAX_COMMANDS_IN_A_TASK = 100_000;
+
+interface Work extends Focus {
+  faulted: boolean;
+  commands: number;
+  /** The command whose reply is being kept. */
+  kept?: Command;
+  blocked?: Command;
+  /** Lets it go on from a mark. */
+  resume?: () => void;
+}
+
+interface Actor {
+  name: string;
+  inbox: Inbox;
+  process: ActorProcess;
+  work?: Work;
+}
+
+export interface Move {
+  stop: 'command' | 'mark' | 'blocked' | 'done';
+  effects: Effect[];
+}
+
+/** Thrown to end a run early. Its history so far is still good. */
+export class Halt extends Error {}
+
+export class Scheduler {
+  readonly events: Event[] = [];
+  readonly catalog = emptyCatalog();
+  snapshot: Snapshot = EMPTY_SNAPSHOT;
+  now = EPOCH;
+  /** Asked before each command. */
+  shouldRefuse: (actor: string) => boolean = () => false;
+
+  readonly #actors = new Map<string, Actor>();
+  readonly #runsOf = new Map<string, number>();
+  readonly #scenario: Scenario;
+  readonly #session: Session;
+  readonly #options: SchedulerOptions;
+  #tasks = 0;
+
+  constructor(scenario: Scenario, session: Session, options: SchedulerOptions) {
+    this.#scenario = scenario;
+    this.#session = session;
+    this.#options = options;
+  }
+
+  isBusy(name: string): boolean {
+    return this.#actors.get(name)?.work !== undefined;
+  }
+
+  blockedActors(): string[] {
+    return [...this.#actors.values()].filter(({ work }) => work?.blocked).map(({ name }) => name);
+  }
+
+  async start(name: string, task: Task): Promise<void> {
+    const { maxTasks = MAX_TASKS } = this.#options;
+    if (++this.#tasks > maxTasks) {
+      throw new Inconclusive(`The queue had not emptied after ${maxTasks} polls. Does a job run for ever?`);
+    }
+    let actor = this.#actors.get(name);
+    if (!actor) {
+      const inbox = new Inbox(name);
+      actor = { name, inbox, process: await this.#session.spawn(inbox.put) };
+      this.#actors.set(name, actor);
+    }
+    if (task.kind === 'request') register(this.catalog, task.actions);
+    this.events.push({ type: 'task', actor: name, task });
+    const { process } = actor;
+    actor.work = { faulted: false, commands: 0, locking: [], resume: () => process.start(task) };
+  }
+
+  /** Lets a busy actor run up to its next command, which is then sent, or its next effect, or its end. */
+  async move(name: string): Promise<Move> {
+    const actor = this.#actors.get(name);
+    const work = actor?.work;
+    if (!actor || !work) return { stop: 'done', effects: [] };
+    if (work.blocked) return { stop: 'blocked', effects: [] };
+    const { kept, resume } = work;
+    work.kept = work.resume = undefined;
+    kept?.deliver();
+    resume?.();
+
+    for (;;) {
+      const message = await actor.inbox.next();
+      if (message.type === 'abort') throw message.error;
+      if (message.type === 'defect') this.halt(name, message.message);
+      if (message.type === 'command') return this.#send(name, work, message.command);
+      if (message.type === 'done') return this.#finish(actor, work, message);
+      const effects = this.#takeMark(name, work, message);
+      if (effects.length > 0) return { stop: 'mark', effects };
+    }
+  }
+
+  /** Returns whether the actor was in the middle of something. */
+  async crash(name: string): Promise<boolean> {
+    const busy = this.isBusy(name);
+    this.events.push({ type: 'crash', actor: name });
+    await this.#kill(name);
+    return busy;
+  }
+
+  /** Returns whether there was a reply to lose. */
+  async drop(name: string): Promise<boolean> {
+    const { work, inbox } = this.#actors.get(name) ?? {};
+    const kept = work?.kept;
+    if (!work || !kept) return false;
+    work.kept = undefined;
+    work.faulted = true;
+    this.events.push({ type: 'drop', actor: name });
+    await kept.drop();
+    // The actor hears of it at once. It must be held again before the clock can move.
+    await inbox?.peek();
+    await this.#settle(name, false);
+    return true;
+  }
+
+  async advance(seconds: number): Promise<void> {
+    this.now += seconds;
+    await this.#session.setClock(this.now);
+    this.snapshot = await this.#session.inspect();
+    this.events.push({ type: 'advance', seconds, now: this.now, snapshot: this.snapshot });
+  }
+
+  halt(actor: string, message: string): never {
+    this.events.push({ type: 'defect', actor, message });
+    throw new Halt();
+  }
+
+  async close(): Promise<void> {
+    for (const { inbox, process, work } of this.#actors.values()) {
+      inbox.close();
+      if (work) await process.kill();
+      else process.release();
+    }
+  }
+
+  #takeMark(name: string, work: Work, message: Message & { type: 'mark' }): Effect[] {
+    const { mark } = message;
+    if (mark.mark === 'take') work.job = mark;
+    if (mark.mark === 'locking') work.locking.unshift(mark.job);
+    const script = mark.mark === 'start' ? this.#scriptFor(mark.job, work) : undefined;
+    const effects = markEffects(this.catalog, mark, this.snapshot);
+    this.events.push({ type: 'mark', actor: name, mark, script, effects });
+    if (effects.length > 0) work.resume = () => message.answer(script);
+    else message.answer(script);
+    return effects;
+  }
+
+  #scriptFor(id: string, work: Work): Script {
+    const link = this.catalog.jobs.get(id)?.link;
+    if (link?.kind !== 'job') return { actions: [], outcome: 'ok' };
+    const earlier = this.#runsOf.get(link.name) ?? 0;
+    this.#runsOf.set(link.name, earlier + 1);
+    const job = jobOf(this.#scenario, link.name);
+    const actions = plan(this.#scenario, job.do, `${link.name}#${earlier + 1}`);
+    register(this.catalog, actions, work.job?.batch);
+    return { actions, outcome: job.outcomes[earlier] ?? job.outcomes.at(-1) ?? 'ok' };
+  }
+
+  async #send(name: string, work: Work, command: Command): Promise<Move> {
+    if (++work.commands > MAX_COMMANDS_IN_A_TASK) {
+      throw new Inconclusive(
+        `${name} sent ${MAX_COMMANDS_IN_A_TASK} commands without finishing: ${command.text()}`,
+      );
+    }
+    const refused = this.shouldRefuse(name);
+    work.faulted ||= refused;
+    const passage = refused ? await command.refuse() : await command.pass();
+    const result = refused ? 'refused' : passage === 'blocked' ? 'blocked' : 'applied';
+    this.events.push({
+      type: 'command',
+      actor: name,
+      result,
+      text: this.#options.describe ? command.text() : undefined,
+    });
+    if (passage === 'blocked') {
+      work.blocked = command;
+      return { stop: 'blocked', effects: [] };
+    }
+    work.kept = command;
+    return {
+      stop: 'command',
+      effects: await this.#settle(name, passage === 'applied' && command.server, work),
+    };
+  }
+
+  async #finish(actor: Actor, work: Work, { threw, error }: Message & { type: 'done' }): Promise<Move> {
+    // A fault can leave a process wedged inside a transaction, so it ends as `queue:work --once` would.
+    const exits = work.faulted;
+    actor.work = undefined;
+    this.events.push({ type: 'done', actor: actor.name, threw, exits, error });
+    if (exits) await this.#kill(actor.name);
+    return { stop: 'done', effects: [] };
+  }
+
+  async #kill(name: string): Promise<void> {
+    const actor = this.#actors.get(name);
+    this.#actors.delete(name);
+    actor?.inbox.close();
+    await actor?.process.kill();
+    await this.#settle(name, false);
+  }
+
+  /** Sees which blocked commands have gone through, and what has changed. */
+  async #settle(
+    name: string,
+    changed: Command['server'] | false,
+    focus: Focus = { locking: [] },
+  ): Promise<Effect[]> {
+    const also: string[] = [];
+    for (let progress = true; progress; ) {
+      progress = false;
+      for (const { name: actor, work } of this.#actors.values()) {
+        if (!work?.blocked || (await work.blocked.pass()) === 'blocked') continue;
+        work.kept = work.blocked;
+        work.blocked = undefined;
+        this.events.push({ type: 'command', actor, result: 'resumed' });
+        also.push(actor);
+        progress = true;
+      }
+    }
+    if (!changed && also.length === 0) return [];
+
+    const before = this.snapshot;
+    const snapshot = await this.#session.inspect(changed && also.length === 0 ? changed : undefined);
+    if (sameSnapshot(before, snapshot)) return [];
+    this.snapshot = snapshot;
+    const effects = stateEffects(this.catalog, before, snapshot, focus);
+    this.events.push({ type: 'state', actor: name, also, snapshot, effects });
+    return effects;
+  }
+}
+
+function sameSnapshot(a: Snapshot, b: Snapshot): boolean {
+  return (Object.keys(a) as (keyof Snapshot)[]).every(
+    (part) =>
+      a[part] === b[part] ||
+      (a[part].length === b[part].length && JSON.stringify(a[part]) === JSON.stringify(b[part])),
+  );
+}

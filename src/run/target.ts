@@ -1,0 +1,55 @@
+// What the scheduler needs of anything that it runs.
+
+import type { Command, Server } from '../gate/command.ts';
+import type { Behaviour } from '../model/behaviour.ts';
+import type { Mark, Script, Snapshot, Task } from '../model/observations.ts';
+import type { Family, Settings } from '../scenario/types.ts';
+import type { Namespace } from '../services/types.ts';
+
+export interface Target {
+  name: string;
+  family: Family;
+  behaviour: Behaviour;
+  needs: Server[];
+  /** Guarantees whose violation fails a check even when the history conforms. */
+  claims: string[];
+  /** False for a target that is not meant to behave like Laravel. It is judged by its claims alone. */
+  conformance: boolean;
+  /** The budget of `check` when none is given. */
+  defaultRuns: number;
+  /** One line for reports: what exactly was run. */
+  description: string;
+  open(namespace: Namespace): Promise<Session>;
+}
+
+/** A target at work in one namespace, one run after another. */
+export interface Session {
+  /** Starts a run: nothing is stored, and the clock is at the epoch. */
+  begin(settings: Settings): Promise<void>;
+  spawn(host: Host): Promise<ActorProcess>;
+  /** The committed state. When `changed` is given, all other servers are as they were last time. */
+  inspect(changed?: Command['server']): Promise<Snapshot>;
+  setClock(now: number): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface ActorProcess {
+  start(task: Task): void;
+  /** No more of its code has any effect. Resolves once the servers have let go of its locks. */
+  kill(): Promise<void>;
+  /** The run is over and it is idle, so it may serve another. */
+  release(): void;
+}
+
+/** What an actor tells the scheduler. It waits after a command until the reply, and after a mark until the answer. */
+export type Message =
+  | { type: 'command'; command: Command }
+  | { type: 'mark'; mark: Mark; answer(script?: Script): void }
+  /** `error` is the last exception that the task reported, for people to read. */
+  | { type: 'done'; threw: boolean; error?: string }
+  /** The code under test did something that no correct one does. */
+  | { type: 'defect'; message: string }
+  /** The run cannot be judged. */
+  | { type: 'abort'; error: Error };
+
+export type Host = (message: Message) => void;
