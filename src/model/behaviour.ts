@@ -1,6 +1,9 @@
 // Every way in which queue families and Laravel versions differ, as named switches.
 
+import { UsageError } from '../errors.ts';
+import { suggest } from '../scenario/problem.ts';
 import type { Family } from '../scenario/types.ts';
+import { isAtLeast } from '../version.ts';
 import type { Via } from './operations.ts';
 
 /** `either` lets a target do both, where neither is a fault. */
@@ -55,14 +58,10 @@ export interface Behaviour extends VersionSwitches {
 /** The Laravel that TypeScript drivers are run as, unless they declare other switches. */
 export const REFERENCE_VERSION = '13.26.1';
 
-function atLeast(version: string, since: string): boolean {
-  return version.localeCompare(since, 'en', { numeric: true }) >= 0;
-}
-
 export function laravelBehaviour(family: Family, version: string): Behaviour {
   const database = family === 'database';
   const byVersion = Object.fromEntries(
-    Object.entries(SINCE_VERSION).map(([name, since]) => [name, atLeast(version, since)]),
+    Object.entries(SINCE_VERSION).map(([name, since]) => [name, isAtLeast(version, since)]),
   ) as Record<keyof typeof SINCE_VERSION, boolean>;
   return {
     ...byVersion,
@@ -84,4 +83,16 @@ export function driverBehaviour(family: Family): Behaviour {
     readsClockOnce: true,
     reserveErrorFailsJob: 'either',
   };
+}
+
+/** Applies settings of the form `name=true` or `name=false`. */
+export function withSwitches(behaviour: Behaviour, settings: string[] = []): Behaviour {
+  const names = Object.keys(behaviour).filter((name) => !name.endsWith('On'));
+  const changes = settings.map((setting) => {
+    const [name = '', value] = setting.split('=');
+    if (!names.includes(name)) throw new UsageError(`There is no switch "${name}". ${suggest(name, names)}`);
+    if (value !== 'true' && value !== 'false') throw new UsageError(`Write ${name}=true or ${name}=false.`);
+    return [name, value === 'true'] as const;
+  });
+  return { ...behaviour, ...Object.fromEntries(changes) };
 }

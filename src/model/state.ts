@@ -159,7 +159,7 @@ function textOf(part: object): string {
 /** Equal keys mean equal futures. */
 export function stateKey({ now, store, actors, issued }: State): string {
   const cursors = Object.entries(actors).map(([name, actor]) =>
-    actor ? `${name}:${cursorKey(actor.cursor)}${actor.sent ? cursorKey(actor.sent.cursor) : ''}` : '',
+    actor ? `${name}:${cursorKey(actor.cursor)}:${actor.sent ? cursorKey(actor.sent.cursor) : ''}` : '',
   );
   return [now, ...cursors.sort(), textOf(issued), ...Object.values(store).map(textOf)].join(' ');
 }

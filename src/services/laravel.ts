@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Inconclusive, UsageError } from '../errors.ts';
 import { autoloaderOf, cachedProject } from './composer.ts';
-import { CHOOSE_PHP, findPhp, isAtLeast, type Php } from './php.ts';
+import { isAtLeast } from '../version.ts';
+import { CHOOSE_PHP, findPhp, type Php } from './php.ts';
 import { type Log, runProgram } from './programs.ts';
 
 export interface LaravelOptions {

@@ -59,7 +59,3 @@ export function findPhp(name = process.env.QUEUECHECK_PHP || 'php'): Php {
   }
   return { binary, version, extensions };
 }
-
-export function isAtLeast(version: string, minimum: string): boolean {
-  return version.localeCompare(minimum, 'en', { numeric: true }) >= 0;
-}

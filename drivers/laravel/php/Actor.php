@@ -1,0 +1,145 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Queuecheck;
+
+use Carbon\CarbonInterface;
+use Illuminate\Console\Command;
+use Illuminate\Contracts\Debug\ExceptionHandler;
+use Illuminate\Database\DatabaseTransactionsManager;
+use Illuminate\Foundation\Application;
+use Illuminate\Queue\Console\FlushFailedCommand;
+use Illuminate\Queue\Console\RetryCommand;
+use Illuminate\Queue\Worker;
+use Illuminate\Queue\WorkerOptions;
+use Illuminate\Support\Carbon;
+use Illuminate\Support\Facades\Facade;
+use Illuminate\Support\Str;
+use Ramsey\Uuid\Uuid;
+use Ramsey\Uuid\UuidInterface;
+use ReflectionProperty;
+use RuntimeException;
+use Symfony\Component\Console\Input\ArrayInput;
+use Symfony\Component\Console\Output\NullOutput;
+use Throwable;
+
+/** One forked process: a request, a worker or an operator, for one task after another. */
+final class Actor
+{
+    private int $serial = 0;
+    private int $idsMade = 0;
+
+    /** @param array<string, mixed> $order the harness's `spawn` message */
+    public function __construct(private Application $app, private array $order)
+    {
+    }
+
+    public function serve(): never
+    {
+        $socket = stream_socket_client('unix://'.$this->order['socket']) ?: throw new RuntimeException('The harness is gone.');
+        Channel::$actor = new Channel($socket, $socket);
+        Channel::$actor->send(['type' => 'hello', 'pid' => posix_getpid()]);
+        $this->pointAtGate();
+        $this->replaceTimeAndChance();
+
+        while (true) {
+            $message = Channel::$actor->receive();
+            [$this->serial, $this->idsMade, LastException::$message] = [$message['serial'], 0, null];
+            if ($message['first']) {
+                $this->startAfresh($message['settings']);
+            }
+            $threw = false;
+            try {
+                $this->perform($message['task'], $message['settings']);
+            } catch (Throwable $error) {
+                $threw = true;
+                report($error);
+            }
+            Channel::$actor->send(['type' => 'done', 'threw' => $threw, 'error' => LastException::$message]);
+        }
+    }
+
+    private function pointAtGate(): void
+    {
+        $config = $this->app->make('config');
+        $postgres = ['driver' => 'pgsql', 'database' => 'queuecheck', 'username' => 'queuecheck', ...$this->order['postgres']];
+        $config->set('database.connections', array_fill_keys(['default', 'reporting', 'locks'], $postgres));
+        if (isset($this->order['redis'])) {
+            ['socket' => $socket, 'prefix' => $prefix] = $this->order['redis'];
+            $config->set('database.redis.options.prefix', $prefix);
+            $config->set('database.redis.default', $config->get('database.redis.client') === 'predis'
+                ? ['scheme' => 'unix', 'path' => $socket]
+                : ['host' => $socket, 'port' => 0]);
+            // The manager copies its settings, and a connector may have made it before they were known.
+            $this->app->forgetInstance('redis');
+        }
+    }
+
+    private function replaceTimeAndChance(): void
+    {
+        $clock = $this->order['clock'];
+        Carbon::setTestNow(static fn (CarbonInterface $real): CarbonInterface => $real->setTimestamp((int) file_get_contents($clock)));
+        Str::createUuidsUsing(
+            fn (): UuidInterface => Uuid::fromString(sprintf('%08x-0000-4000-8000-%012x', $this->serial, ++$this->idsMade)),
+        );
+        Str::createRandomStringsUsing(
+            fn (int $length): string => substr(str_pad(sprintf('%05x%05x', $this->serial, ++$this->idsMade), $length, 'x'), -$length),
+        );
+    }
+
+    /**
+     * A process serves many runs, and nothing that one left in memory may reach the next.
+     *
+     * @param array<string, mixed> $settings
+     */
+    private function startAfresh(array $settings): void
+    {
+        $transactions = $this->app->instance('db.transactions', new DatabaseTransactionsManager());
+        foreach ($this->app->make('db')->getConnections() as $connection) {
+            $connection->setTransactionManager($transactions);
+        }
+        $this->app->make('config')->set([
+            Boot::QUEUE.'.after_commit' => $settings['afterCommit'],
+            Boot::QUEUE.'.retry_after' => $settings['retryAfter'],
+        ]);
+        // The queue manager has no public way to forget its connections.
+        (new ReflectionProperty($queues = $this->app->make('queue'), 'connections'))->setValue($queues, []);
+        $this->app->forgetScopedInstances();
+        Facade::clearResolvedInstances();
+    }
+
+    /**
+     * @param array<string, mixed> $task
+     * @param array<string, mixed> $settings
+     */
+    private function perform(array $task, array $settings): void
+    {
+        match ($task['kind']) {
+            'request' => (new Actions())->perform($task['actions']),
+            'poll' => $this->worker()->runNextJob('checked', implode(',', $settings['queues']), new WorkerOptions(maxTries: 1)),
+            'retry' => $this->artisan(new RetryCommand(), ['id' => ['all']]),
+            'flush' => $this->artisan(new FlushFailedCommand(), []),
+            default => throw new RuntimeException("There is no task {$task['kind']}."),
+        };
+    }
+
+    private function worker(): Worker
+    {
+        [$queues, $events, $handler] = array_map($this->app->make(...), ['queue', 'events', ExceptionHandler::class]);
+
+        return new class ($queues, $events, $handler, static fn (): bool => false) extends Worker {
+            /** Time is the harness's to move. */
+            public function sleep(mixed $seconds): void
+            {
+            }
+        };
+    }
+
+    /** @param array<string, mixed> $arguments */
+    private function artisan(Command $command, array $arguments): void
+    {
+        $command->setLaravel($this->app);
+        $command->run(new ArrayInput($arguments), new NullOutput());
+    }
+}

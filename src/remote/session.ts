@@ -1,0 +1,111 @@
+// A target whose actors are processes of another program.
+
+import { writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { withoutPlaces } from '../../properties/view.ts';
+import { PostgresConnection } from '../driver/postgres-connection.ts';
+import { Inconclusive, messageOf } from '../errors.ts';
+import { EPOCH } from '../gate/command.ts';
+import { openGate } from '../gate/gate.ts';
+import { EMPTY_SNAPSHOT } from '../model/observations.ts';
+import type { Session } from '../run/target.ts';
+import { settingsOf } from '../scenario/defaults.ts';
+import { makeOwnedFolder, removeFolder } from '../services/folders.ts';
+import type { Namespace } from '../services/types.ts';
+import { Launcher } from './launcher.ts';
+import { type Holdings, LARAVEL_SCHEMA, QUEUE_TABLES, readPostgres, readRedis } from './layout.ts';
+import { RemoteProcess } from './process.ts';
+
+const NOTHING: Holdings = { jobs: [], locks: [], anywhere: [] };
+
+/** `name` is what messages call the program. */
+export async function remoteSession(name: string, command: string[], namespace: Namespace): Promise<Session> {
+  const gate = await openGate(namespace);
+  const folder = await makeOwnedFolder(tmpdir(), 'actors');
+  const launcher = new Launcher(name, command);
+  async function close(): Promise<void> {
+    await launcher.close();
+    await gate.close();
+    await removeFolder(folder);
+  }
+
+  const door = gate.freeDoor();
+  const db = new PostgresConnection(() => door.postgresConfig());
+  let layoutKnown: boolean;
+  let tablesToScan: string[];
+  try {
+    const { layout, schema = '' } = await launcher.ready;
+    layoutKnown = layout === 'laravel';
+    await db.query(LARAVEL_SCHEMA + schema);
+    tablesToScan = layoutKnown
+      ? []
+      : (await db.query<{ name: string }>(QUEUE_TABLES)).rows.map((row) => row.name);
+  } catch (error) {
+    await close();
+    throw error instanceof Inconclusive
+      ? error
+      : new Inconclusive(`The tables could not be created: ${messageOf(error)}`);
+  }
+
+  const prefix = namespace.redis?.prefix;
+  const redis = prefix === undefined ? undefined : door.redis();
+  const clock = join(folder, 'clock');
+  const idle: RemoteProcess[] = [];
+  let spawned = 0;
+  let now = 0;
+  let run = { settings: settingsOf({ requests: [] }), tasks: 0, inRedis: NOTHING, inPostgres: NOTHING };
+
+  function showTime(time: number): void {
+    if (time !== now) writeFileSync(clock, String((now = time)));
+  }
+
+  return {
+    async begin(settings) {
+      run = { settings, tasks: 0, inRedis: NOTHING, inPostgres: NOTHING };
+      showTime(EPOCH);
+      await gate.reset();
+    },
+    async spawn(host) {
+      const process =
+        idle.pop() ??
+        (await RemoteProcess.start({ gate, launcher, prefix, clock }, join(folder, String(++spawned))));
+      process.host = host;
+      let tasks = 0;
+      return {
+        start: (task) =>
+          process.send({
+            type: 'task',
+            task,
+            settings: run.settings,
+            serial: ++run.tasks,
+            first: ++tasks === 1,
+          }),
+        kill: () => process.kill(),
+        release() {
+          process.host = undefined;
+          idle.push(process);
+        },
+      };
+    },
+    async inspect(changed) {
+      try {
+        if (changed !== 'postgres' && redis) run.inRedis = await readRedis(redis, prefix ?? '');
+        if (changed !== 'redis')
+          run.inPostgres = await readPostgres(db, now, run.settings.retryAfter, tablesToScan);
+      } catch (error) {
+        throw new Inconclusive(`The stored state could not be read: ${messageOf(error)}`);
+      }
+      const { anywhere, ...inPostgres } = run.inPostgres;
+      const { inRedis } = run;
+      const snapshot = { ...EMPTY_SNAPSHOT, ...inPostgres, locks: [...inRedis.locks, ...inPostgres.locks] };
+      if (layoutKnown) return { ...snapshot, jobs: [...inRedis.jobs, ...inPostgres.jobs] };
+      return withoutPlaces({ ...snapshot, jobs: [...inRedis.anywhere, ...anywhere] });
+    },
+    async setClock(time) {
+      showTime(time);
+      await gate.setClock(time);
+    },
+    close,
+  };
+}

@@ -1,0 +1,112 @@
+// What can be done to a run at a point: a fault, or letting other actors go first.
+
+import { effectText } from '../run/history.ts';
+import { actorsOf } from '../run/run.ts';
+import { jobOf, settingsOf } from '../scenario/defaults.ts';
+import type { Scenario, Step } from '../scenario/types.ts';
+import { jobNamesOf, statementsOf } from '../scenario/walk.ts';
+import { type Point, pointsOf } from './points.ts';
+import type { Trial } from './trial.ts';
+
+export const FAULTS = ['crash', 'drop', 'refuse', 'advance', 'retry', 'flush'] as const;
+export type Fault = (typeof FAULTS)[number];
+export type InterventionKind = Fault | 'overtake';
+
+export function faultOf(step: Step): Fault | undefined {
+  return typeof step === 'string' ? undefined : FAULTS.find((fault) => fault in step);
+}
+
+export function faultsOf({ schedule = [] }: Scenario): Fault[] {
+  return schedule.flatMap((step) => faultOf(step) ?? []);
+}
+
+/** A scenario, and how many of its steps a further intervention must leave as they are. */
+export interface Case {
+  scenario: Scenario;
+  fixed: number;
+}
+
+const MOST_WORKERS = 3;
+
+export function openPoints({ history, scenario }: Trial, fixed: number, effectsOnly: boolean): Point[] {
+  return pointsOf(history, scenario.schedule ?? [], fixed).filter(
+    ({ beyond }) => !effectsOnly || beyond === 0,
+  );
+}
+
+/** The waits that end something in this program, and the last second of each. */
+function durationsOf(scenario: Scenario): number[] {
+  const jobs = jobNamesOf(scenario).map((name) => jobOf(scenario, name));
+  const delays = statementsOf(scenario).map(({ statement }) =>
+    'delay' in statement ? (statement.delay ?? 0) : 0,
+  );
+  const waits = [
+    settingsOf(scenario).retryAfter,
+    ...jobs.flatMap((job) => [job.uniqueFor, job.backoff]),
+    ...delays,
+  ];
+  return [...new Set(waits.flatMap((seconds) => [seconds, seconds - 1]))].filter((seconds) => seconds > 0);
+}
+
+/** Ways for others to go on while the actor waits. One more worker is hired if it needs a rival. */
+function overtakings(scenario: Scenario, { actor, after, before }: Point): Step[][] {
+  const { requests, workers } = actorsOf(scenario);
+  const touched = (name: string) =>
+    before.some((step) => typeof step !== 'string' && 'run' in step && step.run === name);
+  const finished = (name: string) =>
+    before.some(
+      (step) =>
+        typeof step !== 'string' && 'run' in step && step.run === name && Object.keys(step).length === 1,
+    );
+  const waiting = requests.filter((name) => name !== actor && !finished(name));
+  const spare = workers.length < MOST_WORKERS && workers.every((name) => name === actor || touched(name));
+  const rivals = [...workers, ...(spare && after !== 'done' ? [`w${workers.length + 1}`] : [])].filter(
+    (name) => name !== actor,
+  );
+  const orders = [
+    ...waiting.flatMap((request) => [[request], ...rivals.slice(0, 1).map((worker) => [request, worker])]),
+    ...rivals.flatMap((worker) => [[worker], [worker, worker], [worker, worker, worker, worker]]),
+  ];
+  return orders.map((order) => order.map((run) => ({ run })));
+}
+
+function withSchedule(scenario: Scenario, kept: Step[], loose: Step[] = []): Case {
+  const hired = loose.flatMap((step) =>
+    typeof step !== 'string' && 'run' in step && step.run.startsWith('w') ? Number(step.run.slice(1)) : [],
+  );
+  const workers = Math.max(settingsOf(scenario).workers, ...hired);
+  const settings = workers > 1 ? { settings: { ...scenario.settings, workers } } : {};
+  return { scenario: { ...scenario, ...settings, schedule: [...kept, ...loose] }, fixed: kept.length };
+}
+
+/** Every intervention of one kind that makes sense at a point. */
+export function interventionsAt(scenario: Scenario, point: Point, kind: InterventionKind): Case[] {
+  const { actor, after, before, reach, effects } = point;
+  const here = [...before, ...reach];
+  const then = (...steps: Step[]) => withSchedule(scenario, [...here, ...steps]);
+  switch (kind) {
+    case 'crash':
+      return after === 'done' || point.idling ? [] : [then({ crash: actor })];
+    case 'drop':
+      return after === 'command' ? [then({ drop: actor })] : [];
+    case 'refuse': {
+      const effect = after === 'command' && reach.length === 1 ? effects.at(-1) : undefined;
+      const named = effect
+        ? [withSchedule(scenario, [...before, { refuse: actor, at: effectText(effect) }])]
+        : [];
+      return [...named, then({ refuse: actor })];
+    }
+    case 'advance':
+      return durationsOf(scenario).flatMap((advance) =>
+        [[], ...overtakings(scenario, point)].map((others) =>
+          withSchedule(scenario, [...here, { advance }], others),
+        ),
+      );
+    case 'retry':
+      return point.hasFailedJobs ? [then({ retry: 'all' })] : [];
+    case 'flush':
+      return point.hasFailedJobs ? [then({ flush: 'all' })] : [];
+    case 'overtake':
+      return overtakings(scenario, point).map((others) => withSchedule(scenario, here, others));
+  }
+}

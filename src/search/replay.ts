@@ -1,0 +1,71 @@
+// Runs a scenario file as it is written, and holds it to its `expect`.
+
+import { type Difference, outcomeOf, unmetExpectations } from '../../properties/outcome.ts';
+import type { Target } from '../run/target.ts';
+import type { ScenarioFile } from '../scenario/read.ts';
+import type { Outcome, Step } from '../scenario/types.ts';
+import { type Bench, modelBench, type Trial } from './trial.ts';
+
+export interface Replay {
+  file: string;
+  conforms: boolean;
+  outcome: Outcome;
+  violations: string[];
+  /** Where the run differs from the file's `expect`. */
+  differences: Difference[];
+  /** Why the schedule could not be followed: a saved case is stale, or the target is at fault. */
+  unfollowed?: string;
+  stale: boolean;
+  passed: boolean;
+  trial: Trial;
+}
+
+function whyUnmet(step: Step | undefined): [cause: string, fix: string] {
+  const { run, until, crash, drop, refuse, at }: Record<string, unknown> =
+    typeof step === 'object' ? step : {};
+  const fix =
+    'Check that this actor is the one that has that effect, and that the steps before let it get there.';
+  if (typeof until === 'string') return [`${String(run)} never comes to "${until}"`, fix];
+  if (typeof at === 'string') return [`${String(refuse)} never comes to "${at}"`, fix];
+  const stopFirst = 'Stop it in the middle first, with { run: ..., until: ... }.';
+  if (typeof crash === 'string') return [`${crash} is not doing anything when it is crashed`, stopFirst];
+  if (typeof drop === 'string') return [`${drop} is not waiting for a reply that could be lost`, stopFirst];
+  return [
+    `${String(refuse)} sends no more commands to refuse`,
+    'Move this step before the one that runs it.',
+  ];
+}
+
+export async function replay(target: Target, bench: Bench, source: ScenarioFile): Promise<Replay> {
+  const { scenario, file } = source;
+  const { schedule = [] } = scenario;
+  const saved = scenario.finding !== undefined;
+  const trial = await bench.attempt(scenario, { describe: true });
+  // Killing an idle worker is harmless in a file that someone wrote, and means that a saved case has lost its fault.
+  const matters = (index: number) => saved || !Object.hasOwn(Object(schedule[index]) as object, 'crash');
+  const unmet = trial.history.unmet.find(matters);
+
+  let conforms = !trial.mismatch;
+  let unfollowed: string | undefined;
+  if (unmet !== undefined) {
+    const [cause, fix] = whyUnmet(schedule[unmet]);
+    unfollowed = `step ${unmet + 1}: ${cause}`;
+    if (!saved) {
+      const onModel = await modelBench(target).attempt(scenario, {});
+      const countsCommands = schedule
+        .slice(0, unmet)
+        .some((step) => typeof step === 'object' && 'steps' in step);
+      if (onModel.history.unmet.includes(unmet) || (conforms && countsCommands) || !target.conformance) {
+        throw source.errorAt(['schedule', unmet], cause, fix);
+      }
+      conforms = false;
+    }
+  }
+
+  const outcome = outcomeOf(trial.history, trial.facts.catalog);
+  const violations = [...new Set(trial.violations.map(({ property }) => property))];
+  const differences = unmetExpectations(scenario, target.family, outcome, violations);
+  const stale = saved && unmet !== undefined;
+  const passed = conforms && !stale && differences.length === 0;
+  return { file, conforms, outcome, violations, differences, unfollowed, stale, passed, trial };
+}

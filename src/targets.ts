@@ -1,0 +1,77 @@
+// From what a user names to a target, and from a target to a bench on running servers.
+
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { LaravelTargetOptions } from '../drivers/laravel/target.ts';
+import type { Driver } from './driver/api.ts';
+import { UsageError } from './errors.ts';
+import type { Target } from './run/target.ts';
+import { suggest } from './scenario/problem.ts';
+import { type Bench, targetBench } from './search/trial.ts';
+import type { ServiceOptions } from './services/services.ts';
+
+export interface TargetOptions extends LaravelTargetOptions, ServiceOptions {
+  /** A built-in name, or the path of a driver. */
+  target?: string;
+}
+
+// Each is loaded only when it is asked for, to keep the command quick to start.
+const driverTarget = async (driver: Promise<{ default: Driver }>) =>
+  (await import('./driver/target.ts')).driverTarget((await driver).default);
+const laravel = () => import('../drivers/laravel/target.ts');
+
+const BUILT_IN = new Map<string, (options: TargetOptions) => Promise<Target>>([
+  ['memory', () => driverTarget(import('../drivers/memory/index.ts'))],
+  ['redis', () => driverTarget(import('../drivers/redis/index.ts'))],
+  ['postgres', () => driverTarget(import('../drivers/postgres/index.ts'))],
+  ['laravel-redis', async (options) => (await laravel()).laravelTarget('redis', options)],
+  ['laravel-database', async (options) => (await laravel()).laravelTarget('database', options)],
+]);
+
+export const TARGET_NAMES = [...BUILT_IN.keys()];
+
+const LARAVEL_ONLY = [
+  'app',
+  'php',
+  'laravel',
+  'connector',
+  'setup',
+  'redisClient',
+  'targetCommand',
+  'switch',
+] as const;
+
+export async function loadTarget(options: TargetOptions): Promise<Target> {
+  const name = options.target ?? (options.targetCommand === undefined ? 'memory' : 'laravel-redis');
+  const stray = LARAVEL_ONLY.find((option) => options[option] !== undefined);
+  if (stray && !name.startsWith('laravel-')) {
+    const flag = stray.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`);
+    throw new UsageError(
+      `--${flag} has no effect on ${name}. Add --target laravel-redis or --target laravel-database.`,
+    );
+  }
+  const builtIn = BUILT_IN.get(name);
+  if (!builtIn && !existsSync(name)) {
+    throw new UsageError(`There is no target "${name}", and no such file. ${suggest(name, TARGET_NAMES)}`);
+  }
+  return builtIn?.(options) ?? driverTarget((await import('./driver/load.ts')).loadDriver(resolve(name)));
+}
+
+/** Starts what the target needs, and leaves nothing behind when `use` ends. */
+export async function withBench<T>(
+  target: Target,
+  options: ServiceOptions,
+  use: (bench: Bench) => Promise<T>,
+): Promise<T> {
+  const services = await (await import('./services/services.ts')).openServices(target.needs, options);
+  try {
+    const session = await target.open((await services.namespace()).namespace);
+    try {
+      return await use(targetBench(target, session));
+    } finally {
+      await session.close();
+    }
+  } finally {
+    await services.close();
+  }
+}
