@@ -50,6 +50,8 @@ export interface Facts {
   /** For each chain whose catch has fired: the copies whose failure fired it. */
   caught: Map<string, Copy[]>;
   activities: Map<string, Activity>;
+  /** What the target's own probe answered at the end. */
+  probe?: unknown;
 }
 
 export function noFacts(settings: Settings): Facts {
@@ -199,6 +201,7 @@ export function learn(facts: Facts, event: Event): void {
   else if (event.type === 'state') learnState(facts, activity, event);
   else if (event.type === 'done' || event.type === 'crash') facts.activities.delete(event.actor);
   else if (event.type === 'advance') facts.now = event.now;
+  else if (event.type === 'settled') facts.probe = event.probe;
 
   if ('snapshot' in event) {
     facts.snapshot = event.snapshot;

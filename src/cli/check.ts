@@ -55,7 +55,13 @@ export async function checkCommand(options: CheckFlags): Promise<void> {
     if (!options.json) console.log(`Checking ${escapeControls(description)}, with seed ${seed}.\n`);
     result = await withBench(target, logged, (bench) =>
       check(target, bench, {
-        ...{ seed, runs, seconds, faults, without, require, signal },
+        seed,
+        runs,
+        seconds,
+        faults,
+        without,
+        require,
+        signal,
         onProgress: (coverage, findings) =>
           progress.show(
             () => `${counted(coverage.runs, 'run')}, ${counted(findings.length, 'known finding')}`,

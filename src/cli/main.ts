@@ -1,33 +1,24 @@
 #!/usr/bin/env node
+import { readdirSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { Inconclusive, UsageError } from '../errors.ts';
-import type { CheckFlags } from './check.ts';
 import { EXIT } from './exit.ts';
-import { addTargetOptions, type CommonOptions, collect, duration, integer, wholeNumber } from './options.ts';
 
-// Each command's code is loaded when it runs, so that --help answers at once.
 const program = new Command('queuecheck')
   .description("Checks job queues against a model of Laravel's chains, batches, afterCommit and unique jobs.")
   .addHelpText('after', '\nExit codes: 0 passed, 1 a finding, 2 bad usage or a bad file, 3 inconclusive.')
   .exitOverride();
 
-addTargetOptions(program.command('check'))
-  .description('generate scenarios, run them on the target, and shrink what is found')
-  .option('--seed <n>', 'fixes the scenarios (default: a random one, which is printed)', integer)
-  .option('--runs <n>', 'how many scenarios to run (default: depends on the target)', wholeNumber)
-  .option('--time <duration>', 'stop after this long, such as 30s or 10m', duration)
-  .option('--faults <n>', 'the most faults in one run (default: 2)', wholeNumber)
-  .option('--without <names>', 'features and kinds of fault to leave out, with commas between', collect)
-  .option('--require <guarantee>', 'fail if this guarantee is broken; may be repeated', collect)
-  .option('--out <dir>', 'where findings are saved', 'queuecheck-out')
-  .action(async (options: CheckFlags) => (await import('./check.ts')).checkCommand(options));
-
-addTargetOptions(program.command('replay'))
-  .description('run scenario files as written, and compare each with its expect')
-  .argument('<file...>')
-  .action(async (files: string[], options: CommonOptions) =>
-    (await import('./replay.ts')).replayCommand(files, options),
-  );
+// Each file in commands/ declares one command, and loads its code only when it runs, so --help answers at once.
+const folder = new URL('commands/', import.meta.url);
+for (const file of readdirSync(folder)
+  .filter((name) => name.endsWith('.js'))
+  .sort()) {
+  const { default: declare } = (await import(new URL(file, folder).href)) as {
+    default(this: void, program: Command): void;
+  };
+  declare(program);
+}
 
 try {
   await program.parseAsync();

@@ -3,6 +3,7 @@
 
 import type { Redis, RedisOptions } from 'ioredis';
 import type { ClientConfig, QueryResult, QueryResultRow } from 'pg';
+import type { Guarantee } from '../../properties/guarantee.ts';
 import type { Behaviour } from '../model/behaviour.ts';
 import type { BatchCounts } from '../model/observations.ts';
 import type { Family } from '../scenario/types.ts';
@@ -102,10 +103,10 @@ export interface Context {
    */
   readonly db: Database;
   /** Further connections, for a driver that manages its own. */
-  connectRedis(options?: RedisOptions): Redis;
-  postgresConfig(): ClientConfig;
+  readonly connectRedis: (options?: RedisOptions) => Redis;
+  readonly postgresConfig: () => ClientConfig;
   /** For a store in this process. `empty` makes its data anew for each run, and identifies it. */
-  memory<Data>(empty: () => Data): MemoryStep<Data>;
+  readonly memory: <Data>(empty: () => Data) => MemoryStep<Data>;
 }
 
 export interface Part<Operations> {
@@ -132,6 +133,12 @@ export interface Driver {
   claims?: string[];
   /** False to be judged by the claims alone. */
   conformance?: boolean;
+  /** Guarantees of its own, which it claims too. */
+  guarantees?: Guarantee[];
+  /** Lifetimes of its own, in seconds. `check` jumps the clock by these as well. */
+  waits?: number[];
+  /** Asked once, when nothing is left to run. Guarantees find its answer in `facts.probe`. */
+  probe?: Part<(now: number) => Promise<unknown>>;
 }
 
 /** Gives a driver its type. Export the result as the default of a file, and pass that file to `--target`. */

@@ -27,6 +27,9 @@ const driver = z
       .optional(),
     claims: z.array(z.enum(GUARANTEE_NAMES)).optional(),
     conformance: z.boolean().optional(),
+    guarantees: z.array(z.looseObject({ name: z.string(), says: z.string() })).optional(),
+    waits: z.array(z.int().positive()).optional(),
+    probe: part.optional(),
   })
   .refine(
     ({ queue, locks, ledger }) => queue ?? locks ?? ledger,

@@ -4,7 +4,7 @@ import type { Redis } from 'ioredis';
 import type { Door } from '../gate/gate.ts';
 import type { Behaviour } from '../model/behaviour.ts';
 import type { Via } from '../model/operations.ts';
-import type { Context, Ledger, Locks, Part, Queue } from './api.ts';
+import type { Context, Driver, Ledger, Locks, Part, Queue } from './api.ts';
 import type { Application } from './application.ts';
 import { emptyDatabase, MemoryConnection } from './memory-connection.ts';
 import type { Step } from './memory-step.ts';
@@ -15,6 +15,7 @@ export interface Parts {
   queue: Part<Queue>;
   locks: Part<Locks>;
   ledger?: Part<Ledger>;
+  probe?: Driver['probe'];
 }
 
 /** What all processes of a session share. */
@@ -31,6 +32,7 @@ export class Storage {
   readonly queue: Queue;
   readonly locks: Locks;
   readonly ledger: Ledger;
+  readonly probe?: (now: number) => Promise<unknown>;
   readonly #shared: Shared;
   readonly #door: Door;
   readonly #step: Step;
@@ -45,6 +47,7 @@ export class Storage {
     const { parts, behaviour } = shared;
     this.queue = parts.queue.open(this.#contextOn(behaviour.queueOn));
     this.locks = parts.locks.open(this.#contextOn(behaviour.locksOn));
+    this.probe = parts.probe?.open(this.#contextOn('default'));
     this.ledger =
       parts.ledger?.open(this.#contextOn(behaviour.ledgerOn)) ?? this.#inMemoryOn('default').ledger;
   }

@@ -28,10 +28,15 @@ function placeOf(part: Part<unknown>, own: SqlConnection, joins: boolean): Via {
 }
 
 export function driverTarget(driver: Driver): Target {
-  const { queue = memoryQueue, locks = memoryLocks } = driver;
+  const { queue = memoryQueue, locks = memoryLocks, probe, guarantees = [], waits } = driver;
   const inPostgres = [queue, locks].some(({ store }) => store === 'postgres');
-  const parts: Parts = { queue, locks, ledger: driver.ledger ?? (inPostgres ? postgresLedger : undefined) };
-  const stores = [queue.store, locks.store, parts.ledger?.store];
+  const parts: Parts = {
+    queue,
+    locks,
+    probe,
+    ledger: driver.ledger ?? (inPostgres ? postgresLedger : undefined),
+  };
+  const stores = [queue.store, locks.store, parts.ledger?.store, probe?.store];
   const needs = (['redis', 'postgres'] as const).filter((server) => stores.includes(server));
   const family = driver.family ?? (queue.store === 'postgres' ? 'database' : 'redis');
   const behaviour: Behaviour = {
@@ -46,7 +51,9 @@ export function driverTarget(driver: Driver): Target {
     family,
     behaviour,
     needs,
-    claims: driver.claims ?? [],
+    claims: [...(driver.claims ?? []), ...guarantees.map(({ name }) => name)],
+    guarantees,
+    waits,
     conformance: driver.conformance ?? true,
     defaultRuns: needs.length === 0 ? DEFAULT_RUNS.withoutServers : DEFAULT_RUNS.withServers,
     description: `the ${driver.name} driver, under the model of Laravel ${REFERENCE_VERSION}`,
@@ -127,6 +134,7 @@ function driverSession(shared: Shared, gate: Gate): Session {
       run.now = now;
       await gate.setClock(now);
     },
+    probe: async () => inspector.probe?.(run.now),
     close: () => gate.close(),
   };
 }

@@ -53,6 +53,8 @@ export interface Behaviour extends VersionSwitches {
   /** An operation of several commands reads the clock once, instead of for each. */
   readsClockOnce: Undecided;
   reserveErrorFailsJob: Undecided;
+  /** Once a job has succeeded, its batch does not count it again. No Laravel does. */
+  countsEachJobOnce: boolean;
 }
 
 /** The Laravel that TypeScript drivers are run as, unless they declare other switches. */
@@ -72,6 +74,7 @@ export function laravelBehaviour(family: Family, version: string): Behaviour {
     bulkInOneStatement: database,
     lockInTwoStatements: database,
     readsClockOnce: false,
+    countsEachJobOnce: false,
   };
 }
 

@@ -51,6 +51,8 @@ export interface BatchOptions {
 export interface Batch extends BatchCounts {
   id: string;
   options: BatchOptions;
+  /** The copies that have succeeded, where each is counted once. */
+  counted?: string[];
 }
 
 export interface FailedJob {
@@ -79,7 +81,7 @@ export type LedgerOperation =
   | { op: 'createBatch'; id: string; options: BatchOptions }
   | { op: 'findBatch' | 'finishBatch' | 'cancelBatch' | 'deleteBatch'; id: string }
   | { op: 'growBatch'; id: string; count: number }
-  | { op: 'countJob'; id: string; copy: string; succeeded: boolean };
+  | { op: 'countJob'; id: string; copy: string; succeeded: boolean; once: boolean };
 
 export type TransactionOperation =
   { op: 'begin' | 'commit' | 'rollback' | 'deadlock' } | { op: 'savepoint' | 'rollbackTo'; level: number };
@@ -104,6 +106,7 @@ export interface Results {
   reserve: Delivery | undefined;
   acquire: boolean;
   findBatch: Batch | undefined;
+  /** Nothing for a batch that is gone, or a job that is not counted again. */
   countJob: Pick<BatchCounts, 'pending' | 'failed'> | undefined;
   read: boolean;
   findFailed: FailedJob | undefined;

@@ -9,7 +9,9 @@ export function progressOn(stream: NodeJS.WriteStream): Progress {
   const live = stream.isTTY && !process.env.CI;
   const interval = live ? 100 : 10_000;
   let last = performance.now();
-  const clear = () => void (live && stream.write('\r\u001b[K'));
+  const clear = () => {
+    if (live) stream.write('\r\u001b[K');
+  };
   return {
     clear,
     show(line) {

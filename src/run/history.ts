@@ -45,7 +45,7 @@ export type Event =
   /** The run cannot go on, and the target is to blame. */
   | { type: 'defect'; actor: string; message: string }
   /** The last drain is over. Time may still pass, to see which locks expire. */
-  | { type: 'settled'; snapshot: Snapshot };
+  | { type: 'settled'; snapshot: Snapshot; probe?: unknown };
 
 export interface History {
   settings: Settings;

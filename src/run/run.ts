@@ -208,7 +208,7 @@ class Run {
   /** Whether a lock would ever expire is seen by waiting for it. */
   async #outliveLocks(): Promise<void> {
     const { events, snapshot, catalog } = this.#scheduler;
-    events.push({ type: 'settled', snapshot });
+    events.push({ type: 'settled', snapshot, probe: await this.#session.probe?.() });
     if (snapshot.locks.length === 0) return;
     const longest = [...catalog.jobs.keys()].reduce(
       (most, job) => Math.max(most, lockOf(catalog, job)?.seconds ?? 0),

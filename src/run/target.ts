@@ -1,5 +1,6 @@
 // What the scheduler needs of anything that it runs.
 
+import type { Guarantee } from '../../properties/guarantee.ts';
 import type { Command, Server } from '../gate/command.ts';
 import type { Behaviour } from '../model/behaviour.ts';
 import type { Mark, Script, Snapshot, Task } from '../model/observations.ts';
@@ -15,6 +16,12 @@ export interface Target {
   claims: string[];
   /** False for a target that is not meant to behave like Laravel. It is judged by its claims alone. */
   conformance: boolean;
+  /** Judged besides the built-in ones. */
+  guarantees?: Guarantee[];
+  /** Lifetimes of its own, in seconds, that clock jumps should reach. */
+  waits?: number[];
+  /** What it cannot do. Generators leave these out, and a scenario that needs one is refused. */
+  unsupported?: string[];
   /** The budget of `check` when none is given. */
   defaultRuns: number;
   /** One line for reports: what exactly was run. */
@@ -30,6 +37,8 @@ export interface Session {
   /** The committed state. When `changed` is given, all other servers are as they were last time. */
   inspect(changed?: Command['server']): Promise<Snapshot>;
   setClock(now: number): Promise<void>;
+  /** Anything that the target's own guarantees need to know at the end of a run. */
+  probe?(): Promise<unknown>;
   close(): Promise<void>;
 }
 

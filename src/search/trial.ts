@@ -1,7 +1,7 @@
 // One run of one scenario, judged.
 
 import { findMismatch, type Mismatch } from '../../properties/conformance.ts';
-import { judgeGuarantees, type Verdicts, type Violation } from '../../properties/guarantees.ts';
+import { GUARANTEES, judgeGuarantees, type Verdicts, type Violation } from '../../properties/guarantees.ts';
 import type { History } from '../run/history.ts';
 import { modelSession } from '../run/model-target.ts';
 import { type RunOptions, runScenario } from '../run/run.ts';
@@ -23,6 +23,10 @@ export interface Bench {
   attempt(scenario: Scenario, options?: RunOptions): Promise<Trial>;
 }
 
+export function guaranteesOf(target: Target) {
+  return [...GUARANTEES, ...(target.guarantees ?? [])];
+}
+
 function mismatchIn(history: History, target: Target): Mismatch | undefined {
   if (target.conformance) return findMismatch(history, target.behaviour);
   const at = history.events.findIndex(({ type }) => type === 'defect');
@@ -34,7 +38,12 @@ export function targetBench(target: Target, session: Session): Bench {
     isModel: false,
     async attempt(scenario, options = { repeatable: true }) {
       const history = await runScenario(scenario, session, options);
-      return { scenario, history, mismatch: mismatchIn(history, target), ...judgeGuarantees(history) };
+      return {
+        scenario,
+        history,
+        mismatch: mismatchIn(history, target),
+        ...judgeGuarantees(history, guaranteesOf(target)),
+      };
     },
   };
 }

@@ -70,7 +70,8 @@ final class Actor
             $config->set('database.redis.options.prefix', $prefix);
             $config->set('database.redis.default', $config->get('database.redis.client') === 'predis'
                 ? ['scheme' => 'unix', 'path' => $socket]
-                : ['host' => $socket, 'port' => 0]);
+                // Otherwise phpredis may reconnect between its write and its read, and wait for ever.
+                : ['host' => $socket, 'port' => 0, 'max_retries' => 0]);
             // The manager copies its settings, and a connector may have made it before they were known.
             $this->app->forgetInstance('redis');
         }

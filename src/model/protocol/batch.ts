@@ -57,12 +57,13 @@ export function* countInBatch(
   const batch = yield* findBatch(process, batchId);
   if (!batch) return;
   const { id, options } = batch;
-  const { ledgerOn, eventsRereadBatch } = process.behaviour;
+  const { ledgerOn, eventsRereadBatch, countsEachJobOnce: once } = process.behaviour;
 
   let counts: Results['countJob'];
   yield* transaction(process, ledgerOn, function* () {
-    counts = yield* execute(process, ledgerOn, { op: 'countJob', id, copy, succeeded });
+    counts = yield* execute(process, ledgerOn, { op: 'countJob', id, copy, succeeded, once });
   });
+  if (!counts && once) return;
   if (!counts) throw FAILURES.other;
 
   if (succeeded && counts.pending === 0) {

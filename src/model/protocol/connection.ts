@@ -102,7 +102,10 @@ function* commit(process: Process, via: SqlConnection): Steps<Failure | undefine
 /** DB::transaction(), with one attempt for each body. A store without transactions just runs the first. */
 export function* transaction(process: Process, via: Via, ...bodies: (() => Steps<unknown>)[]): Steps {
   for (const body of bodies) {
-    if (via === 'redis') return void (yield* body());
+    if (via === 'redis') {
+      yield* body();
+      return;
+    }
     yield* begin(process, via);
     let failure = yield* attempt(body());
     if (failure) yield* afterBodyThrew(process, via, failure);

@@ -59,7 +59,10 @@ export function* dispatch(process: Process, command: Command, delay?: number): S
   const job = command.link.id;
   yield* report({ mark: 'locking', job });
   const owner = yield* acquire(process, lock);
-  if (!owner) return void (yield* report({ mark: 'dropped', job }));
+  if (!owner) {
+    yield* report({ mark: 'dropped', job });
+    return;
+  }
 
   const locked = process.behaviour.jobCarriesLockOwner ? { ...command, lockOwner: owner } : command;
   const failure = yield* attempt(queueCommand(process, locked, delay));

@@ -64,7 +64,10 @@ export function snapshotOf(store: Store, now: number): Snapshot {
     locks: committed(store, 'locks')
       .filter(({ expiresAt = Infinity }) => expiresAt > now)
       .map(({ key }) => key),
-    batches: committed(store, 'batches').map(({ options, ...batch }) => ({ ...batch, of: options.of })),
+    batches: committed(store, 'batches').map(({ options, counted: _counted, ...batch }) => ({
+      ...batch,
+      of: options.of,
+    })),
     failed: committed(store, 'failed').map(({ envelope }) => referenceTo(envelope)),
     rows: committed(store, 'rows').map(({ name }) => name),
     transactions: committed(store, 'transactions').map(({ id }) => id),

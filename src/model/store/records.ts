@@ -35,7 +35,11 @@ function changed(batch: Batch, operation: LedgerOperation): Batch | undefined {
     case 'countJob':
       // A failed job stays pending.
       return operation.succeeded
-        ? { ...batch, pending: batch.pending - 1 }
+        ? {
+            ...batch,
+            pending: batch.pending - 1,
+            counted: operation.once ? [...(batch.counted ?? []), operation.copy] : undefined,
+          }
         : { ...batch, failed: batch.failed + 1 };
     case 'cancelBatch':
       return { ...batch, cancelled: true };
@@ -57,6 +61,7 @@ export function applyToLedger(session: Session, operation: LedgerOperation): Rep
   }
   if (!row) return {};
   if (heldByAnother(session, row)) return undefined;
+  if (operation.op === 'countJob' && row.data.counted?.includes(operation.copy)) return {};
   const batch = changed(row.data, operation);
   replace(session, 'batches', row, batch);
   return operation.op === 'countJob' && batch

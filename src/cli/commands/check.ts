@@ -1,0 +1,16 @@
+import type { Command } from 'commander';
+import type { CheckFlags } from '../check.ts';
+import { addTargetOptions, collect, duration, integer, wholeNumber } from '../options.ts';
+
+export default function declare(program: Command): void {
+  addTargetOptions(program.command('check'))
+    .description('generate scenarios, run them on the target, and shrink what is found')
+    .option('--seed <n>', 'fixes the scenarios (default: a random one, which is printed)', integer)
+    .option('--runs <n>', 'how many scenarios to run (default: depends on the target)', wholeNumber)
+    .option('--time <duration>', 'stop after this long, such as 30s or 10m', duration)
+    .option('--faults <n>', 'the most faults in one run (default: 2)', wholeNumber)
+    .option('--without <names>', 'features and kinds of fault to leave out, with commas between', collect)
+    .option('--require <guarantee>', 'fail if this guarantee is broken; may be repeated', collect)
+    .option('--out <dir>', 'where findings are saved', 'queuecheck-out')
+    .action(async (options: CheckFlags) => (await import('../check.ts')).checkCommand(options));
+}
