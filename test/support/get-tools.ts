@@ -1,4 +1,4 @@
-// Gets the servers and the PHP that this machine lacks into `.tools/`. What stays missing is named by
+// Gets the servers and programs that this machine lacks into `.tools/`. What stays missing is named by
 // the suites that need it.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -33,4 +33,5 @@ if (findProgram('micromamba')) {
   if (!findRedis()) await install('redis', 'redis-server');
   if (!(await findPostgres())) await install('postgres', 'postgresql');
   if (!existsSync(laravelOptions('13').php)) await install('php', 'php>=8.3');
+  if (!findProgram('actionlint')) await install('actionlint', 'actionlint');
 }

@@ -1,14 +1,16 @@
 import { messageOf } from '../../src/errors.ts';
 import type { Server } from '../../src/gate/command.ts';
 import { findLaravel } from '../../src/services/laravel.ts';
+import { findProgram } from '../../src/services/programs.ts';
 import { openServices, type Services } from '../../src/services/services.ts';
 import { URL_VARIABLES } from '../../src/services/urls.ts';
 import type { TestProject } from 'vitest/node';
+import { findChromium } from './chromium.ts';
 import { whyNoContainers } from './podman.ts';
 import { LARAVEL_VERSIONS, type LaravelVersion, laravelOptions } from './php.ts';
 import { useTools } from './tools.ts';
 
-export type Need = Server | `php${LaravelVersion}` | 'podman';
+export type Need = Server | `php${LaravelVersion}` | 'podman' | 'chromium' | 'actionlint';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -21,7 +23,13 @@ declare module 'vitest' {
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
   useTools();
   const opened: Services[] = [];
-  const unmetNeeds: Partial<Record<Need, string>> = { podman: whyNoContainers() };
+  const unmetNeeds: Partial<Record<Need, string>> = {
+    podman: whyNoContainers(),
+    chromium: findChromium() ? undefined : 'Run `apt-get install chromium`, or set QUEUECHECK_CHROMIUM.',
+    actionlint: findProgram('actionlint')
+      ? undefined
+      : 'With micromamba installed, `npm test` gets actionlint.',
+  };
 
   async function startServer(server: Server): Promise<void> {
     try {

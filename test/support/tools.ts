@@ -6,7 +6,7 @@ export const TOOLS = join(CHECKOUT, '.tools');
 
 /** Lets this process and its children find what `npm test` put into `.tools/`, after the system's own. */
 export function useTools(): void {
-  const bins = ['redis', 'postgres', 'php'].map((tool) => join(TOOLS, tool, 'bin'));
+  const bins = ['redis', 'postgres', 'php', 'actionlint'].map((tool) => join(TOOLS, tool, 'bin'));
   process.env.PATH = [...new Set([...(process.env.PATH ?? '').split(delimiter), ...bins])].join(delimiter);
   process.env.QUEUECHECK_CACHE_DIR ||= join(TOOLS, 'cache');
 }
