@@ -59,26 +59,34 @@ function hooksFor(facts: Facts, event: Event): Hook[] {
   return [];
 }
 
+/** Adds to `verdicts`, one event at a time. */
+export function judgeOf(verdicts: Verdicts, guarantees: Guarantee[]) {
+  const { violations, tested, facts } = verdicts;
+  const run = (hook: Hook) => {
+    for (const guarantee of guarantees) {
+      const property = guarantee.name;
+      hook(guarantee, (holds, broken, variant) => {
+        tested.add(property);
+        if (holds || violations.some((seen) => seen.property === property && seen.variant === variant))
+          return;
+        violations.push({ property, message: broken(), variant });
+      });
+    }
+  };
+  return {
+    see(event: Event): void {
+      learn(facts, event);
+      for (const hook of hooksFor(facts, event)) run(hook);
+    },
+    end: () => run((guarantee, verify) => guarantee.atEnd?.(facts, verify)),
+  };
+}
+
 export function judgeGuarantees({ settings, events }: History, guarantees = GUARANTEES): Verdicts {
   const verdicts: Verdicts = { violations: [], tested: new Set(), facts: noFacts(settings) };
-  const { violations, tested, facts } = verdicts;
-  const judges = guarantees.map((guarantee): [Guarantee, Verify] => [
-    guarantee,
-    (holds, broken, variant) => {
-      const property = guarantee.name;
-      tested.add(property);
-      if (holds || violations.some((seen) => seen.property === property && seen.variant === variant)) return;
-      violations.push({ property, message: broken(), variant });
-    },
-  ]);
-
-  for (const event of events) {
-    learn(facts, event);
-    for (const hook of hooksFor(facts, event)) for (const judge of judges) hook(...judge);
-  }
+  const judge = judgeOf(verdicts, guarantees);
+  for (const event of events) judge.see(event);
   // A run that was cut short has no end to judge.
-  if (events.some(({ type }) => type === 'settled')) {
-    for (const [guarantee, verify] of judges) guarantee.atEnd?.(facts, verify);
-  }
+  if (events.some(({ type }) => type === 'settled')) judge.end();
   return verdicts;
 }

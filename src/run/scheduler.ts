@@ -2,15 +2,14 @@
 
 import { Inconclusive } from '../errors.ts';
 import { type Command, EPOCH } from '../gate/command.ts';
-import { EMPTY_SNAPSHOT, type Script, type Snapshot, type Task } from '../model/observations.ts';
-import { jobOf } from '../scenario/defaults.ts';
-import { plan } from '../scenario/plan.ts';
+import { EMPTY_SNAPSHOT, type Snapshot, type Task } from '../model/observations.ts';
 import type { Scenario } from '../scenario/types.ts';
 import { emptyCatalog, register } from './catalog.ts';
 import { type Focus, markEffects, stateEffects } from './effects.ts';
 import type { Effect, Event } from './history.ts';
 import { Inbox } from './inbox.ts';
 import type { ActorProcess, Message, Session } from './target.ts';
+import { noteMark, sameSnapshot } from './work.ts';
 
 export interface SchedulerOptions {
   /** Keep the text of each command. */
@@ -160,25 +159,12 @@ export class Scheduler {
 
   #takeMark(name: string, work: Work, message: Message & { type: 'mark' }): Effect[] {
     const { mark } = message;
-    if (mark.mark === 'take') work.job = mark;
-    if (mark.mark === 'locking') work.locking.unshift(mark.job);
-    const script = mark.mark === 'start' ? this.#scriptFor(mark.job, work) : undefined;
+    const script = noteMark(this.#scenario, { catalog: this.catalog, runsOf: this.#runsOf }, work, mark);
     const effects = markEffects(this.catalog, mark, this.snapshot);
     this.events.push({ type: 'mark', actor: name, mark, script, effects });
     if (effects.length > 0) work.resume = () => message.answer(script);
     else message.answer(script);
     return effects;
-  }
-
-  #scriptFor(id: string, work: Work): Script {
-    const link = this.catalog.jobs.get(id)?.link;
-    if (link?.kind !== 'job') return { actions: [], outcome: 'ok' };
-    const earlier = this.#runsOf.get(link.name) ?? 0;
-    this.#runsOf.set(link.name, earlier + 1);
-    const job = jobOf(this.#scenario, link.name);
-    const actions = plan(this.#scenario, job.do, `${link.name}#${earlier + 1}`);
-    register(this.catalog, actions, work.job?.batch);
-    return { actions, outcome: job.outcomes[earlier] ?? job.outcomes.at(-1) ?? 'ok' };
   }
 
   async #send(name: string, work: Work, command: Command): Promise<Move> {
@@ -253,12 +239,4 @@ export class Scheduler {
     this.events.push({ type: 'state', actor: name, also, snapshot, effects });
     return effects;
   }
-}
-
-function sameSnapshot(a: Snapshot, b: Snapshot): boolean {
-  return (Object.keys(a) as (keyof Snapshot)[]).every(
-    (part) =>
-      a[part] === b[part] ||
-      (a[part].length === b[part].length && JSON.stringify(a[part]) === JSON.stringify(b[part])),
-  );
 }
