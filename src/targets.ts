@@ -10,17 +10,20 @@ import { suggest } from './scenario/problem.ts';
 import { type Bench, targetBench } from './search/trial.ts';
 import type { ServiceOptions } from './services/services.ts';
 
-export interface TargetOptions extends LaravelTargetOptions, ServiceOptions {
-  /** A built-in name, or the path of a driver. */
-  target?: string;
+export interface TargetOptions<Named = string> extends LaravelTargetOptions, ServiceOptions {
+  /** A built-in name, or the path of a driver, or the driver or target itself. */
+  target?: Named;
 }
+
+/** From code, as opposed to a command line, a target need not have a name. */
+export type AnyTargetOptions = TargetOptions<string | Driver | Target>;
 
 // Each is loaded only when it is asked for, to keep the command quick to start.
 const driverTarget = async (driver: Promise<{ default: Driver }>) =>
   (await import('./driver/target.ts')).driverTarget((await driver).default);
 const laravel = () => import('../drivers/laravel/target.ts');
 
-const BUILT_IN = new Map<string, (options: TargetOptions) => Promise<Target>>([
+const BUILT_IN = new Map<string, (options: AnyTargetOptions) => Promise<Target>>([
   ['memory', () => driverTarget(import('../drivers/memory/index.ts'))],
   ['redis', () => driverTarget(import('../drivers/redis/index.ts'))],
   ['postgres', () => driverTarget(import('../drivers/postgres/index.ts'))],
@@ -41,8 +44,10 @@ const LARAVEL_ONLY = [
   'switch',
 ] as const;
 
-export async function loadTarget(options: TargetOptions): Promise<Target> {
+export async function loadTarget(options: AnyTargetOptions): Promise<Target> {
   const name = options.target ?? (options.targetCommand === undefined ? 'memory' : 'laravel-redis');
+  if (typeof name !== 'string')
+    return 'open' in name ? name : driverTarget(Promise.resolve({ default: name }));
   const stray = LARAVEL_ONLY.find((option) => options[option] !== undefined);
   if (stray && !name.startsWith('laravel-')) {
     const flag = stray.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`);

@@ -1,21 +1,22 @@
-// A campaign: generate scenarios, run them on the target, and shrink what is found.
+// A campaign. Rounds on the target hunt for a failing finding. If there is none, a survey of the model
+// gathers the known ones, and each is confirmed on the target.
 
-import { hash } from 'node:crypto';
-import { setImmediate } from 'node:timers/promises';
-import { GUARANTEE_NAMES } from '../../properties/guarantees.ts';
+import type { Guarantee } from '../../properties/guarantee.ts';
 import { Inconclusive } from '../errors.ts';
 import type { Target } from '../run/target.ts';
 import type { Feature } from '../scenario/features.ts';
-import { programs } from '../scenario/generate.ts';
-import { complexity } from '../scenario/simplify.ts';
 import { type Coverage, Tally } from './coverage.ts';
-import { type Finding, Findings } from './findings.ts';
-import { FAULTS, type Fault } from './interventions.ts';
-import { round, type Space } from './round.ts';
-import type { Bench } from './trial.ts';
+import { Crew } from './crew.ts';
+import { type Finding, findingOf, type Sighting, shrunk, sightingsOf, simplest } from './findings.ts';
+import type { Fault } from './interventions.ts';
+import { kindOf, mergeFindings } from './merge.ts';
+import { countsCommands } from './shrink.ts';
+import { fails, type Plan, type Station, stationOn } from './station.ts';
+import { type Bench, CONFORMANCE, guaranteesOf, modelBench } from './trial.ts';
 
 export interface CheckOptions {
   seed: number;
+  /** Of the whole campaign, however many shards it has. */
   runs?: number;
   /** Stops after this long. Without `runs`, it is the only budget. */
   seconds?: number;
@@ -23,7 +24,15 @@ export interface CheckOptions {
   faults?: number;
   without?: (Feature | Fault)[];
   require?: string[];
+  /** The user's own. They are claims. */
+  guarantees?: Guarantee[];
+  /** Runs one part of the campaign. `index` counts from 1. */
+  shard?: { index: number; count: number };
+  /** How many cores to use. The result does not depend on it. */
+  jobs?: number;
   signal?: AbortSignal;
+  /** Called once the target is loaded, before any server starts. */
+  onTarget?(target: Target): void | Promise<void>;
   onProgress?(coverage: Coverage, findings: Finding[]): void;
 }
 
@@ -36,82 +45,222 @@ export interface CheckResult {
 }
 
 const DEFAULT_FAULTS = 2;
-/** The model looks for rare cases during the first rounds; by then it has stopped finding new ones. */
-const SCOUTED_ROUNDS = 250;
-const MODEL_ROUNDS_IN_A_ROUND = 4;
+const ROUND_RUNS = 16;
+/** The survey has `runs` at the default budget or above, and its share of them below. */
+const SURVEY = { runs: 12_000, inARound: 500 };
 
-function isFault(name: string): name is Fault {
-  return (FAULTS as readonly string[]).includes(name);
-}
-
-function seedOf(...parts: number[]): number {
-  return hash('sha1', parts.join(), 'buffer').readInt32BE();
-}
-
-export async function check(target: Target, bench: Bench, options: CheckOptions): Promise<CheckResult> {
-  const { seed, seconds = Infinity, without = [], signal } = options;
-  const { runs = seconds === Infinity ? target.defaultRuns : Infinity, faults = DEFAULT_FAULTS } = options;
-  const space: Space = {
-    programs: programs({ without: without.filter((name): name is Feature => !isFault(name)) }),
-    faultKinds: FAULTS.filter((fault) => !without.includes(fault)),
-    faults,
+export function planOf(target: Target, options: CheckOptions): Plan {
+  return {
+    seed: options.seed,
+    faults: options.faults ?? DEFAULT_FAULTS,
+    without: [...(options.without ?? []), ...(target.unsupported ?? [])],
+    claims: [...target.claims, ...(options.require ?? [])],
   };
-  const claims = [...target.claims, ...(options.require ?? [])];
-  const findings = new Findings(bench, target, claims, signal);
-  const tally = new Tally(GUARANTEE_NAMES);
-  const { coverage } = tally;
-  const deadline = performance.now() + seconds * 1000;
-  const isOver = () =>
-    findings.failing || coverage.runs >= runs || performance.now() >= deadline || signal?.aborted;
+}
 
-  async function scout(index: number): Promise<void> {
-    for (let extra = 1; extra <= MODEL_ROUNDS_IN_A_ROUND && !isOver(); extra++) {
-      for await (const trial of round(findings.model, space, seedOf(seed, index, extra))) {
-        coverage.modelRuns++;
-        await findings.consider(trial, findings.model);
-      }
+export function budgetOf(target: Target, { runs, seconds }: CheckOptions): number {
+  return runs ?? (seconds === undefined ? target.defaultRuns : Infinity);
+}
+
+class Campaign {
+  readonly tally: Tally;
+  readonly findings: Finding[] = [];
+  readonly #target: Target;
+  readonly #crew: Crew<Station>;
+  readonly #options: CheckOptions;
+  readonly #claims: string[];
+  /** The first sighting of each kind on the target. */
+  readonly #met = new Map<string, { sighting: Sighting; round: number }>();
+  #nextRound: number;
+
+  constructor(target: Target, crew: Crew<Station>, options: CheckOptions) {
+    this.tally = new Tally(guaranteesOf(target).map(({ name }) => name));
+    this.#target = target;
+    this.#crew = crew;
+    this.#options = options;
+    this.#claims = planOf(target, options).claims;
+    this.#nextRound = (options.shard?.index ?? 1) - 1;
+  }
+
+  get failing(): boolean {
+    return this.findings.some(({ known }) => !known);
+  }
+
+  async run(): Promise<void> {
+    const { seconds = Infinity, shard } = this.#options;
+    const runs = budgetOf(this.#target, this.#options);
+    const start = performance.now();
+    const deadline = start + seconds * 1000;
+    // Against the clock, the known findings are gathered in the middle, so that they fit in the time.
+    const firstRuns = seconds === Infinity ? runs : Math.min(runs, this.#target.defaultRuns);
+    await this.#hunt(runs, firstRuns, start + seconds * 500);
+    if (this.#target.conformance && (shard?.index ?? 1) === 1) {
+      const share = Math.min(1, runs / this.#target.defaultRuns);
+      await this.#survey(Math.ceil(SURVEY.runs * share), start + seconds * 700);
+    }
+    await this.#reportMet();
+    await this.#hunt(runs, runs, deadline);
+    await this.#reportMet();
+  }
+
+  #goesOn(deadline = Infinity): boolean {
+    return !this.failing && !this.#options.signal?.aborted && performance.now() < deadline;
+  }
+
+  #progress(): void {
+    this.#options.onProgress?.(this.tally.coverage, this.findings);
+  }
+
+  *#rounds(until: number, deadline: number): Generator<number> {
+    while (this.#nextRound * ROUND_RUNS < until && this.#goesOn(deadline)) {
+      const index = this.#nextRound;
+      this.#nextRound += this.#options.shard?.count ?? 1;
+      yield index;
     }
   }
 
+  async #hunt(runs: number, until: number, deadline: number): Promise<void> {
+    let failure: { sighting: Sighting; round: number } | undefined;
+    await this.#crew.share(
+      this.#rounds(until, deadline),
+      (station, round) => station.hunt(round, Math.min(ROUND_RUNS, runs - round * ROUND_RUNS)),
+      (result, round) => {
+        for (const run of result.runs) this.tally.count(run);
+        for (const sighting of result.sightings) {
+          const kind = kindOf(sighting.problem);
+          if (fails(sighting.problem, this.#claims)) failure = { sighting, round };
+          else if (!this.#met.has(kind)) this.#met.set(kind, { sighting, round });
+        }
+        this.#progress();
+        return !failure;
+      },
+    );
+    if (failure) await this.#report(failure.sighting, failure.round);
+  }
+
+  async #survey(runs: number, deadline: number): Promise<void> {
+    if (!this.#goesOn()) return;
+    const sizes = Array.from({ length: Math.ceil(runs / SURVEY.inARound) }, (_, index) =>
+      Math.min(SURVEY.inARound, runs - index * SURVEY.inARound),
+    );
+    const seen: Sighting[] = [];
+    await this.#crew.share(
+      sizes.entries(),
+      (station, [index, size]) => station.survey(index, size),
+      (sightings, [, size]) => {
+        seen.push(...sightings);
+        this.tally.coverage.modelRuns += size;
+        return this.#goesOn(deadline);
+      },
+    );
+    const sightings = simplest(seen);
+    const properties = [...new Set(sightings.map(({ problem }) => problem.property))];
+    const claimed = (property: string) => Number(this.#claims.includes(property));
+    const astray: Sighting[] = [];
+    await this.#crew.share(
+      properties.sort((a, b) => claimed(b) - claimed(a)),
+      async (station, property) => {
+        const causes = await station.explain(
+          sightings.filter(({ problem }) => problem.property === property),
+        );
+        return this.#confirmAll(station, causes);
+      },
+      ({ confirmed, mismatches }) => {
+        this.findings.push(...confirmed);
+        astray.push(...mismatches);
+        this.#progress();
+        return astray.length === 0 && this.#goesOn();
+      },
+    );
+    if (astray[0] && !this.failing) await this.#report(astray[0]);
+  }
+
+  /** Nothing becomes a finding before the target has shown it. Where it does not, it may have a bug. */
+  async #confirmAll(station: Station, causes: Sighting[]) {
+    const confirmed: Finding[] = [];
+    const mismatches: Sighting[] = [];
+    for (const cause of causes) {
+      const finding = await this.#confirm(cause, station);
+      if (finding) confirmed.push(finding);
+      else {
+        const sightings = sightingsOf(await station.attempt(cause.scenario));
+        mismatches.push(...sightings.filter(({ problem }) => problem.property === CONFORMANCE));
+      }
+    }
+    return { confirmed, mismatches };
+  }
+
+  #benchOn(station: Station): Bench {
+    return { isModel: false, waits: this.#target.waits, attempt: (...run) => station.attempt(...run) };
+  }
+
+  #confirm({ scenario, problem }: Sighting, station = this.#crew.ready[0]): Promise<Finding | undefined> {
+    return findingOf(this.#benchOn(station), this.#target, scenario, problem, this.#claims);
+  }
+
+  /** No kind of violation that the target showed goes unreported. */
+  async #reportMet(): Promise<void> {
+    for (const [kind, { sighting, round }] of this.#met) {
+      if (this.#goesOn() && !this.findings.some((finding) => kindOf(finding) === kind))
+        await this.#report(sighting, round);
+    }
+  }
+
+  async #report(sighting: Sighting, round?: number): Promise<void> {
+    const { signal } = this.#options;
+    const { property } = sighting.problem;
+    // The model is far faster than a server, and a target that conforms does as it does.
+    const tryModel = this.#target.conformance && property !== CONFORMANCE;
+    const onModel = tryModel ? await shrunk([modelBench(this.#target)], sighting, signal) : undefined;
+    let finding =
+      onModel && !onModel.scenario.schedule?.some(countsCommands) && (await this.#confirm(onModel));
+    if (!finding) {
+      const [first, ...others] = this.#crew.ready;
+      const benches = others.map((station) => this.#benchOn(station));
+      const onTarget = await shrunk([this.#benchOn(first), ...benches], sighting, signal);
+      finding = onTarget && (await this.#confirm(onTarget));
+    }
+    if (!finding) {
+      throw new Inconclusive(
+        `An unstable finding: a run broke ${property}, and the same scenario then did not. ` +
+          'The target depends on something that queuecheck does not control, such as real time or chance.',
+      );
+    }
+    this.findings.push({ ...finding, round });
+  }
+}
+
+export async function checkWith(
+  target: Target,
+  crew: Crew<Station>,
+  options: CheckOptions,
+): Promise<CheckResult> {
+  const campaign = new Campaign(target, crew, options);
   let reason: string | undefined;
   try {
-    for (let index = 0; !isOver(); index++) {
-      for await (const trial of round(bench, space, seedOf(seed, index))) {
-        tally.count(trial);
-        await findings.consider(trial, bench);
-        if (isOver()) break;
-      }
-      if (target.conformance && index < SCOUTED_ROUNDS) await scout(index);
-      options.onProgress?.(coverage, findings.list);
-      // Without a server nothing else yields to the event loop, and signals would go unheard.
-      await setImmediate();
-    }
+    await campaign.run();
   } catch (error) {
     if (!(error instanceof Inconclusive)) throw error;
     reason = error.message;
   }
 
-  const untested = claims.filter((name) => !coverage.tested[name]);
-  if (signal?.aborted) reason ??= 'The check was interrupted.';
+  const { coverage, histories } = campaign.tally;
+  const untested = planOf(target, options).claims.filter((name) => !coverage.tested[name]);
+  if (options.signal?.aborted) reason ??= 'The check was interrupted.';
   if (coverage.runs === 0) reason ??= 'Nothing was checked.';
   if (untested.length > 0)
     reason ??= `No run put ${untested.join(' or ')} to the test. Give it more runs or more features.`;
-  const verdict = findings.failing ? 'fail' : reason ? 'inconclusive' : 'pass';
+  const verdict = campaign.failing ? 'fail' : reason ? 'inconclusive' : 'pass';
   return {
     verdict,
     reason: verdict === 'inconclusive' ? reason : undefined,
-    findings: inReadingOrder(findings.list),
-    coverage,
+    findings: mergeFindings([campaign.findings]),
+    coverage: options.shard ? { ...coverage, fingerprints: histories.toString() } : coverage,
   };
 }
 
-function inReadingOrder(findings: Finding[]): Finding[] {
-  const rank = ({ property }: Finding) => GUARANTEE_NAMES.indexOf(property);
-  return findings.toSorted(
-    (a, b) =>
-      Number(a.known) - Number(b.known) ||
-      rank(a) - rank(b) ||
-      a.cause.length - b.cause.length ||
-      complexity(a.trial.scenario) - complexity(b.trial.scenario),
-  );
+/** A campaign in this thread, on a bench that is open already. */
+export function check(target: Target, bench: Bench, options: CheckOptions): Promise<CheckResult> {
+  const station = stationOn(target, bench, planOf(target, options), options.signal);
+  return checkWith(target, new Crew(station), options);
 }

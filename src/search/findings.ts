@@ -2,20 +2,22 @@
 
 import { switchesThatExplain } from '../../properties/conformance.ts';
 import type { Violation } from '../../properties/guarantees.ts';
-import { Inconclusive } from '../errors.ts';
 import { type Effect, effectsOf } from '../run/history.ts';
 import type { Target } from '../run/target.ts';
 import { featuresOf } from '../scenario/features.ts';
 import type { Scenario } from '../scenario/types.ts';
 import { faultOf, faultsOf } from './interventions.ts';
-import { countsCommands, shrink } from './shrink.ts';
-import { type Bench, CONFORMANCE, modelBench, problemLike, problemsOf, type Trial } from './trial.ts';
+import { kindOf } from './merge.ts';
+import { shrink, sizeOf } from './shrink.ts';
+import { type Bench, CONFORMANCE, problemLike, problemsOf, type Trial } from './trial.ts';
 
 export interface Finding extends Violation {
   /** Its history conforms, so the fault is Laravel's own, and nobody has claimed the guarantee. */
   known: boolean;
   /** The features and kinds of fault that it needs. */
   cause: string[];
+  /** The round on the target that led to it. Absent when the survey of the model did. */
+  round?: number;
   /** The minimal scenario, as it ran on the target. */
   trial: Trial;
   /** The same schedule without its faults. */
@@ -24,16 +26,62 @@ export interface Finding extends Violation {
   switches: string[];
 }
 
-function causeOf(scenario: Scenario): Set<string> {
-  return new Set([...featuresOf(scenario), ...faultsOf(scenario)]);
+/** A scenario that had a problem, as plain data. */
+export interface Sighting {
+  problem: Violation;
+  scenario: Scenario;
+  cause: string[];
 }
 
-function covers(finding: Finding, { property, variant }: Violation, cause: Set<string>): boolean {
-  return (
-    finding.property === property &&
-    finding.variant === variant &&
-    finding.cause.every((part) => cause.has(part))
-  );
+function causeOf(scenario: Scenario): string[] {
+  return [...new Set([...featuresOf(scenario), ...faultsOf(scenario)])];
+}
+
+export function sightingsOf(trial: Trial): Sighting[] {
+  const { scenario } = trial;
+  const problems = problemsOf(trial);
+  const cause = problems.length > 0 ? causeOf(scenario) : [];
+  return problems.map((problem) => ({ problem, scenario, cause }));
+}
+
+function covers(a: Sighting, b: Sighting): boolean {
+  return a.cause.every((part) => b.cause.includes(part)) && kindOf(a.problem) === kindOf(b.problem);
+}
+
+/** Those that need nothing more than another one does, simplest first. */
+export function simplest(sightings: Sighting[]): Sighting[] {
+  const sized = sightings.map((sighting) => ({ sighting, size: sizeOf(sighting.scenario) }));
+  sized.sort((a, b) => a.sighting.cause.length - b.sighting.cause.length || a.size - b.size);
+  const kept: Sighting[] = [];
+  for (const { sighting } of sized) if (!kept.some((other) => covers(other, sighting))) kept.push(sighting);
+  return kept;
+}
+
+/** Nothing, if the scenario does not have the problem on these benches. */
+export async function shrunk(
+  benches: [Bench, ...Bench[]],
+  { scenario, problem }: Sighting,
+  signal?: AbortSignal,
+): Promise<Sighting | undefined> {
+  const trial = await benches[0].attempt(scenario);
+  if (!problemLike(trial, problem)) return undefined;
+  const small = (await shrink(benches, trial, problem, signal)).scenario;
+  return { problem, scenario: small, cause: causeOf(small) };
+}
+
+/** Shrinks only the sightings that no cause found so far accounts for. */
+export async function shrinkCauses(
+  bench: Bench,
+  sightings: Sighting[],
+  signal?: AbortSignal,
+): Promise<Sighting[]> {
+  const causes: Sighting[] = [];
+  for (const sighting of sightings) {
+    if (signal?.aborted || causes.some((cause) => covers(cause, sighting))) continue;
+    const small = await shrunk([bench], sighting, signal);
+    if (small) causes.push(small);
+  }
+  return simplest(causes);
 }
 
 async function withoutFaults(
@@ -69,77 +117,9 @@ export async function findingOf(
   return {
     ...problem,
     known: !isMismatch && !claims.includes(problem.property),
-    cause: [...causeOf(scenario)],
+    cause: causeOf(scenario),
     trial,
     unfaulted: await withoutFaults(bench, trial, problem),
     switches: isMismatch && target.conformance ? switchesThatExplain(trial.history, target.behaviour) : [],
   } satisfies Finding;
-}
-
-export class Findings {
-  list: Finding[] = [];
-  readonly model: Bench;
-  readonly #bench: Bench;
-  readonly #target: Target;
-  readonly #claims: string[];
-  readonly #signal?: AbortSignal;
-  /** Found on the model, but not shown by the target under the same schedule. */
-  readonly #unconfirmed = new Set<string>();
-
-  constructor(bench: Bench, target: Target, claims: string[], signal?: AbortSignal) {
-    this.model = modelBench(target);
-    this.#bench = bench;
-    this.#target = target;
-    this.#claims = claims;
-    this.#signal = signal;
-  }
-
-  get failing(): boolean {
-    return this.list.some(({ known }) => !known);
-  }
-
-  /** `on` is where the trial ran. Nothing becomes a finding before the target has shown it. */
-  async consider(trial: Trial, on: Bench): Promise<void> {
-    const problems = problemsOf(trial);
-    if (problems.length === 0) return;
-    const cause = causeOf(trial.scenario);
-    for (const problem of problems) {
-      if (this.failing || this.list.some((finding) => covers(finding, problem, cause))) continue;
-      const finding =
-        (await this.#shrinkOnModel(trial, on, problem)) ?? (await this.#shrinkOnTarget(trial, on, problem));
-      if (!finding) continue;
-      this.list = [...this.list.filter((other) => !covers(finding, other, new Set(other.cause))), finding];
-    }
-  }
-
-  #confirm({ scenario }: Trial, problem: Violation): Promise<Finding | undefined> {
-    return findingOf(this.#bench, this.#target, scenario, problem, this.#claims);
-  }
-
-  /** The model is far faster than a server, and a target that conforms does as it does. */
-  async #shrinkOnModel(trial: Trial, on: Bench, problem: Violation): Promise<Finding | undefined> {
-    if (!this.#target.conformance || problem.property === CONFORMANCE) return undefined;
-    const start = on.isModel ? trial : await this.model.attempt(trial.scenario);
-    if (!problemLike(start, problem)) return undefined;
-    const small = await shrink(this.model, start, problem, this.#signal);
-    const key = JSON.stringify([problem.property, small.scenario]);
-    if (small.scenario.schedule?.some(countsCommands) || this.#unconfirmed.has(key)) return undefined;
-    const finding = await this.#confirm(small, problem);
-    if (finding) return finding;
-    // The target may differ because it has a bug.
-    this.#unconfirmed.add(key);
-    const real = await this.#bench.attempt(small.scenario);
-    if (real.mismatch) await this.consider(real, this.#bench);
-    return undefined;
-  }
-
-  async #shrinkOnTarget(trial: Trial, on: Bench, problem: Violation): Promise<Finding | undefined> {
-    if (on.isModel || this.failing) return undefined;
-    const finding = await this.#confirm(await shrink(this.#bench, trial, problem, this.#signal), problem);
-    if (finding) return finding;
-    throw new Inconclusive(
-      `An unstable finding: a run broke ${problem.property}, and the same scenario then did not. ` +
-        'The target depends on something that queuecheck does not control, such as real time or chance.',
-    );
-  }
 }

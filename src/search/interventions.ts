@@ -35,7 +35,7 @@ export function openPoints({ history, scenario }: Trial, fixed: number, effectsO
 }
 
 /** The waits that end something in this program, and the last second of each. */
-function durationsOf(scenario: Scenario): number[] {
+function durationsOf(scenario: Scenario, ofTarget: number[]): number[] {
   const jobs = jobNamesOf(scenario).map((name) => jobOf(scenario, name));
   const delays = statementsOf(scenario).map(({ statement }) =>
     'delay' in statement ? (statement.delay ?? 0) : 0,
@@ -44,6 +44,7 @@ function durationsOf(scenario: Scenario): number[] {
     settingsOf(scenario).retryAfter,
     ...jobs.flatMap((job) => [job.uniqueFor, job.backoff]),
     ...delays,
+    ...ofTarget,
   ];
   return [...new Set(waits.flatMap((seconds) => [seconds, seconds - 1]))].filter((seconds) => seconds > 0);
 }
@@ -80,7 +81,12 @@ function withSchedule(scenario: Scenario, kept: Step[], loose: Step[] = []): Cas
 }
 
 /** Every intervention of one kind that makes sense at a point. */
-export function interventionsAt(scenario: Scenario, point: Point, kind: InterventionKind): Case[] {
+export function interventionsAt(
+  scenario: Scenario,
+  point: Point,
+  kind: InterventionKind,
+  waits: number[] = [],
+): Case[] {
   const { actor, after, before, reach, effects } = point;
   const here = [...before, ...reach];
   const then = (...steps: Step[]) => withSchedule(scenario, [...here, ...steps]);
@@ -97,7 +103,7 @@ export function interventionsAt(scenario: Scenario, point: Point, kind: Interven
       return [...named, then({ refuse: actor })];
     }
     case 'advance':
-      return durationsOf(scenario).flatMap((advance) =>
+      return durationsOf(scenario, waits).flatMap((advance) =>
         [[], ...overtakings(scenario, point)].map((others) =>
           withSchedule(scenario, [...here, { advance }], others),
         ),

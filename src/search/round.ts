@@ -4,9 +4,12 @@
 import fc from 'fast-check';
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { FEATURES } from '../scenario/features.ts';
+import { programs } from '../scenario/generate.ts';
 import type { Scenario } from '../scenario/types.ts';
 import {
   type Case,
+  FAULTS,
   type Fault,
   type InterventionKind,
   interventionsAt,
@@ -20,6 +23,14 @@ export interface Space {
   faultKinds: Fault[];
   /** The most faults in one run. */
   faults: number;
+}
+
+export function spaceOf({ without, faults }: { without: string[]; faults: number }): Space {
+  return {
+    programs: programs({ without: FEATURES.filter((feature) => without.includes(feature)) }),
+    faultKinds: FAULTS.filter((fault) => !without.includes(fault)),
+    faults,
+  };
 }
 
 const RUNS_IN_A_ROUND = 8;
@@ -42,6 +53,10 @@ interface Parent {
 }
 
 export async function* round(bench: Bench, space: Space, seed: number): AsyncGenerator<Trial> {
+  for (let next = seed; ; next++) yield* runsOfProgram(bench, space, next);
+}
+
+async function* runsOfProgram(bench: Bench, space: Space, seed: number): AsyncGenerator<Trial> {
   const random = xoroshiro128plus(seed);
   random.jump();
   const pick = <T>(options: T[]) => options[uniformInt(random, 0, Math.max(0, options.length - 1))];
@@ -59,7 +74,8 @@ export async function* round(bench: Bench, space: Space, seed: number): AsyncGen
       const kind = pick(kinds);
       if (!parent || !point || !kind || (point.idling && pick([true, true, false]))) continue;
       const faults = parent.faults + (kind === 'overtake' ? 0 : 1);
-      const next = faults <= space.faults ? pick(interventionsAt(parent.scenario, point, kind)) : undefined;
+      const next =
+        faults <= space.faults ? pick(interventionsAt(parent.scenario, point, kind, bench.waits)) : undefined;
       const key = JSON.stringify(next?.scenario.schedule);
       if (!next || tried.has(key)) continue;
       tried.add(key);

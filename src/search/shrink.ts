@@ -15,7 +15,7 @@ export function countsCommands(step: Step): step is { run: string; steps: number
 }
 
 /** A count of commands holds on one target only, so a step that names an effect is better. */
-function sizeOf(scenario: Scenario): number {
+export function sizeOf(scenario: Scenario): number {
   return complexity(scenario) + (scenario.schedule ?? []).filter(countsCommands).length;
 }
 
@@ -109,7 +109,9 @@ class Shrinker {
       const candidates = openPoints(serial, 0, this.#bench.isModel)
         .filter(({ idling }) => !idling)
         .flatMap((point) =>
-          [...kinds].flatMap((kind) => interventionsAt(serial.scenario, point, kind).slice(0, 4)),
+          [...kinds].flatMap((kind) =>
+            interventionsAt(serial.scenario, point, kind, this.#bench.waits).slice(0, 4),
+          ),
         )
         .map((each) => each.scenario)
         .sort((a, b) => sizeOf(a) - sizeOf(b));
@@ -129,11 +131,12 @@ class Shrinker {
 
 /** The smallest scenario found that still has the problem, under plain names. An abort keeps the best so far. */
 export async function shrink(
-  bench: Bench,
+  benches: Bench | [Bench, ...Bench[]],
   trial: Trial,
   problem: Violation,
   signal?: AbortSignal,
 ): Promise<Trial> {
+  const bench = Array.isArray(benches) ? benches[0] : benches;
   const shrinker = new Shrinker(bench, trial, problem, signal);
   if (trial.history.unmet.length > 0) await shrinker.adopt(trial.scenario);
   for (let smaller = true; smaller; ) smaller = (await shrinker.reduce()) || (await shrinker.reschedule());

@@ -20,6 +20,8 @@ export interface Trial extends Verdicts {
 export interface Bench {
   /** Counts of commands mean nothing to a target, so schedules made on the model only name effects. */
   isModel: boolean;
+  /** The target's own lifetimes, which clock jumps should reach. */
+  waits?: number[];
   attempt(scenario: Scenario, options?: RunOptions): Promise<Trial>;
 }
 
@@ -36,6 +38,7 @@ function mismatchIn(history: History, target: Target): Mismatch | undefined {
 export function targetBench(target: Target, session: Session): Bench {
   return {
     isModel: false,
+    waits: target.waits,
     async attempt(scenario, options = { repeatable: true }) {
       const history = await runScenario(scenario, session, options);
       return {
