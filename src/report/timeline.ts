@@ -89,7 +89,7 @@ function plainWords(catalog: Catalog, event: Event): string {
 class Transactions {
   /** For each actor, where each of its open transactions began. */
   readonly #open = new Map<string, number[]>();
-  readonly spans: { actor: string; from: number; to: number; words?: string }[] = [];
+  readonly spans: { actor: string; from: number; to: number; undone: boolean }[] = [];
 
   get actors(): string[] {
     return [...this.#open].flatMap(([actor, open]) => (open.length > 0 ? actor : []));
@@ -100,16 +100,20 @@ class Transactions {
     const { actor } = event;
     const open = this.#open.get(actor) ?? [];
     this.#open.set(actor, open);
-    const end = (count: number, words?: string) =>
-      this.spans.push(...open.splice(-count).map((from) => ({ actor, from, to: at, words })));
+    const end = (count: number, undone = true) =>
+      this.spans.push(...open.splice(-count).map((from) => ({ actor, from, to: at, undone })));
     if (event.type === 'crash' || (event.type === 'done' && event.exits)) end(open.length);
     if (event.type === 'drop') end(1);
     if (event.type !== 'command') return;
     const text = event.text ?? '';
     if (/^(begin|start transaction)\b/i.test(text) && event.result !== 'refused') open.push(at);
-    else if (/^commit\b/i.test(text)) end(1);
-    else if (/^rollback\b(?! ?to\b)/i.test(text)) end(1, 'rolls back');
+    else if (/^commit\b/i.test(text)) end(1, event.result === 'refused');
+    else if (/^rollback\b(?! ?to\b)/i.test(text)) end(1);
   }
+}
+
+function bringOut(draft: Draft | undefined, words: string): void {
+  if (draft?.kind === 'quiet') Object.assign(draft, { kind: 'effect', words });
 }
 
 function draftsOf(events: Event[], catalog: Catalog, illegalAt?: number): Draft[] {
@@ -138,14 +142,11 @@ function draftsOf(events: Event[], catalog: Catalog, illegalAt?: number): Draft[
       illegal: at === illegalAt || undefined,
     });
   }
-  // A transaction is worth seeing when something happens in it, or when it is undone.
-  for (const { from, to, words } of transactions.spans) {
-    const [first, last] = [drafts[from], drafts[to]];
-    if (!first || !last || !(words || drafts.slice(from, to + 1).some(({ kind }) => kind !== 'quiet')))
-      continue;
-    if (first.kind === 'quiet') Object.assign(first, { kind: 'effect', words: 'opens a transaction' });
-    if (last.kind === 'quiet')
-      Object.assign(last, { kind: 'effect', words: words ?? 'ends its transaction' });
+  // The ends of a transaction are worth a step when something happens between them, or when it is undone.
+  for (const { from, to, undone } of transactions.spans) {
+    if (!undone && drafts.slice(from, to).every(({ kind }) => kind === 'quiet')) continue;
+    bringOut(drafts[from], 'opens a transaction');
+    bringOut(drafts[to], undone ? 'rolls back' : 'ends its transaction');
   }
   return drafts;
 }

@@ -1,5 +1,6 @@
 // The HTML report: a list of cases, and for each its timeline.
 
+import { basename } from 'node:path';
 import { lines, type Markup, markup } from '../markup.ts';
 import type { MismatchWords } from '../mismatch.ts';
 import { extentOf, titleOf, verdictOf } from '../outline.ts';
@@ -38,7 +39,7 @@ ${timelineHtml(timeline, mismatch !== undefined)}
 }
 
 function linkHtml({ status, title, message, cause }: Case, index: number): Markup {
-  return markup`<a href="#case-${index + 1}" class="${status}" title="${LABELS[status]}"><b>${title}</b><span>${
+  return markup`<a href="#case-${index + 1}" class="${status}" title="${LABELS[status]}"><b>${basename(title)}</b><span>${
     cause.join(', ') || message
   }</span></a>\n`;
 }

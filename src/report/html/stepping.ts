@@ -50,7 +50,13 @@ export function enableStepping(window: Window): void {
       const text = (selector: string) => step.querySelector(selector)?.textContent;
       part('.position').textContent = `${shown().indexOf(step) + 1} of ${shown().length}, at ${text('time')}`;
       part('.now').textContent = `${step.dataset.actor} ${text('b') ?? 'sends a command'}`;
-      part('.command').textContent = text('code') ?? '';
+      // The commands of hidden steps led up to this one.
+      const previous = shown()[shown().indexOf(step) - 1] as Element;
+      part('.command').textContent = steps
+        .slice(steps.indexOf(previous) + 1, steps.indexOf(step) + 1)
+        .filter(({ dataset }) => dataset.actor === step.dataset.actor)
+        .flatMap((each) => each.querySelector('code')?.textContent ?? [])
+        .join('\n');
       if (reveal) step.scrollIntoView({ block: 'nearest' });
     }
     const move = (by: number) => choose(shown()[shown().indexOf(current as Element) + by]);

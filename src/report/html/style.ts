@@ -15,7 +15,7 @@ h1, h2, h3, h4, p, dl, ul { margin: 0; }
 h1 { font-size: 18px; } h2 { font-size: 20px; } h3 { font-size: 14px; }
 h4 { margin-top: 12px; font-size: 11px; letter-spacing: .06em; text-transform: uppercase; color: var(--dim); }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
-th, td { padding: 2px 12px 2px 4px; text-align: left; }
+th, td { padding: 2px 12px 2px 4px; text-align: left; overflow-wrap: break-word; }
 th { font-weight: normal; font-size: 12px; color: var(--dim); white-space: nowrap; }
 summary, label, button { cursor: pointer; }
 .dim, summary { color: var(--dim); }
@@ -31,7 +31,7 @@ nav a { display: block; margin-bottom: 2px; padding: 4px 10px; border-left: 3px 
 nav a:hover, nav a[aria-current] { background: color-mix(in srgb, var(--tone) 13%, transparent); }
 nav span { display: block; font-size: 12px; color: var(--dim); }
 main { flex: 1; min-width: 0; }
-article { padding: 16px 24px 32px; }
+article { padding: 16px 24px 32px; scroll-margin-top: 100vh; }
 .badge { padding: 2px 9px; border: 1px solid; border-radius: 1em; font-size: 12px; vertical-align: 3px; color: var(--tone); white-space: nowrap; }
 .message { margin-bottom: 8px; font-size: 16px; }
 dl { display: grid; grid-template-columns: 84px 1fr; align-items: baseline; }
@@ -79,9 +79,10 @@ aside { padding: 12px 14px; border-radius: 6px; background: var(--panel); }
 .controls label { margin-left: auto; white-space: nowrap; }
 button { padding: 3px 12px; border: 1px solid var(--line); border-radius: 5px; font: inherit; color: inherit; background: var(--paper); }
 .now { margin-top: 10px; font-size: 15px; font-weight: 600; }
-.command { margin-top: 4px; padding: 6px 8px; border-radius: 5px; background: var(--paper); }
+.command { margin-top: 4px; padding: 6px 8px; max-height: 30vh; overflow: auto; border-radius: 5px; background: var(--paper); }
 .command:empty { display: none; }
-.state table { width: 100%; }
+.state { overflow-x: auto; }
+.state table { width: 100%; font-size: 13px; }
 .changed { background: color-mix(in srgb, var(--blue) 14%, transparent); }
 .legend { margin-top: 14px; padding-top: 8px; border-top: 1px solid var(--line); font-size: 12px; }
 .legend i { display: inline-block; width: 6px; height: 12px; border-radius: 3px; vertical-align: -2px; background: var(--violet); }
