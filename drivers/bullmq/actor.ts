@@ -52,6 +52,7 @@ export class Actor {
   #world: World;
   #faulted = false;
   #settingUp = false;
+  #marks = 0;
 
   constructor(setup: Setup, world: World) {
     this.#setup = setup;
@@ -130,6 +131,8 @@ export class Actor {
   }
 
   #mark(mark: Mark): Promise<Script | undefined> {
+    this.#marks++;
+    if (mark.mark === 'callback') this.#world.noteFired(mark);
     return new Promise((answer) => this.#host({ type: 'mark', mark, answer }));
   }
 
@@ -169,6 +172,10 @@ export class Actor {
     return this.#worker;
   }
 
+  #internals(): WorkerInternals {
+    return this.#ownWorker() as unknown as WorkerInternals;
+  }
+
   async #execute(actions: Action[]): Promise<void> {
     const { nextId } = this.#world;
     for (const action of actions) {
@@ -200,33 +207,31 @@ export class Actor {
     await this.#expectSuccess(() => flows.add(flow));
   }
 
+  /** The scheduler takes a poll with no mark for an empty queue, so it goes on past a parent that left none. */
   async #poll(): Promise<void> {
-    const world = this.#world;
-    const worker = this.#ownWorker();
-    const internals = worker as unknown as WorkerInternals;
-    const token = world.nextId();
-    let job: Job | undefined;
-    do {
-      await this.#expectSuccess(() => internals.moveStalledJobsToWait());
-      job = await this.#expectSuccess(() => worker.getNextJob(token, { block: false }));
-    } while (!job && (await world.waitForStalledParent()));
+    for (const marks = this.#marks; marks === this.#marks; ) {
+      const token = this.#world.nextId();
+      const stored = await this.#fetch(token);
+      if (stored) await this.#process(stored, token);
+      if ((stored?.data as Payload | undefined)?.job !== undefined) return;
+      for (const mark of this.#world.owedCallbacks()) await this.#mark(mark);
+      if (!stored && !(await this.#world.waitForStalledParent())) return;
+    }
+  }
 
-    if (!job) {
-      for (let mark = world.owed.shift(); mark; mark = world.owed.shift()) await this.#mark(mark);
-      return;
-    }
-    const { job: planned, batch } = job.data as Payload;
-    if (planned !== undefined) {
-      await this.#mark({
-        mark: 'take',
-        job: planned,
-        copy: job.id ?? '',
-        batch,
-        attempts: job.attemptsMade + 1,
-      });
-    }
-    if (this.#setup.worker === 'processor') await internals.processJob(job, token, () => false, new Set());
-    else await this.#processByHand(job, token);
+  #fetch(token: string): Promise<Job | undefined> {
+    return this.#expectSuccess(async () => {
+      await this.#internals().moveStalledJobsToWait();
+      return this.#ownWorker().getNextJob(token, { block: false });
+    });
+  }
+
+  async #process(stored: Job, token: string): Promise<void> {
+    const { job, batch } = stored.data as Payload;
+    const attempts = stored.attemptsMade + 1;
+    if (job !== undefined) await this.#mark({ mark: 'take', job, copy: stored.id ?? '', batch, attempts });
+    if (this.#setup.worker === 'manual') await this.#processByHand(stored, token);
+    else await this.#internals().processJob(stored, token, () => false, new Set());
   }
 
   async #processByHand(job: Job, token: string): Promise<void> {

@@ -24,10 +24,11 @@ export interface BullmqTargetOptions {
    * The default is QUEUECHECK_BULLMQ_WORKER, or else `manual`.
    */
   bullmqWorker?: string;
+  /** The workers' `maxStalledCount`. The default is QUEUECHECK_BULLMQ_STALLS, or else BullMQ's own 1. */
+  bullmqStalls?: number;
 }
 
-/** BullMQ's default. */
-const MAX_STALLED_COUNT = 1;
+type WorkerSetup = Pick<Setup, 'worker' | 'maxStalledCount'>;
 
 const FLOWS: Feature[] = ['chain', 'batch', 'chainInBatch', 'allowFailures'];
 const JOBS: Feature[] = ['delay', 'tries', 'backoff', 'failure', 'handlerStatements'];
@@ -44,16 +45,26 @@ const CLAIMS = {
 /** The built-in guarantees that have a meaning for BullMQ. It delivers at least once, so one is never claimed. */
 export const APPLICABLE = [...Object.values(CLAIMS).flat(), 'batch-callback-once'];
 
-export async function bullmqTarget(options: BullmqTargetOptions = {}): Promise<Target> {
+function workerSetup(options: BullmqTargetOptions): WorkerSetup {
   const worker = options.bullmqWorker ?? (process.env.QUEUECHECK_BULLMQ_WORKER || 'manual');
   if (worker !== 'manual' && worker !== 'processor') {
     throw new UsageError(`There is no BullMQ worker "${worker}". Choose manual or processor.`);
   }
+  const stalls = String(options.bullmqStalls ?? (process.env.QUEUECHECK_BULLMQ_STALLS || 1));
+  if (!/^\d{1,9}$/.test(stalls)) {
+    throw new UsageError(`BullMQ's maxStalledCount must be a whole number, 0 or more, and not "${stalls}".`);
+  }
+  return { worker, maxStalledCount: Number(stalls) };
+}
+
+export async function bullmqTarget(options: BullmqTargetOptions = {}): Promise<Target> {
+  const { worker, maxStalledCount } = workerSetup(options);
+  const fetching = worker === 'manual' ? 'jobs fetched by hand' : 'a processor';
   const installation = findBullmq(options.bullmq ?? (process.env.QUEUECHECK_BULLMQ || 'bullmq'));
   const deduplicates = 'getDeduplicationJobId' in loadBullmq(installation, Date.now).Queue.prototype;
   return defineTarget({
     name: 'bullmq',
-    description: `BullMQ ${installation.version}, with ${worker === 'manual' ? 'jobs fetched by hand' : 'a processor'}`,
+    description: `BullMQ ${installation.version}, with ${fetching} and maxStalledCount ${maxStalledCount}`,
     needs: ['redis'],
     supports: [...FLOWS, ...JOBS, ...(deduplicates ? DEDUPLICATION : []), ...FAULTS],
     claims: [
@@ -61,16 +72,16 @@ export async function bullmqTarget(options: BullmqTargetOptions = {}): Promise<T
       ...(deduplicates ? CLAIMS.deduplication : []),
       ...(worker === 'processor' ? CLAIMS.processor : []),
     ],
-    guarantees: [deliveryLimit(MAX_STALLED_COUNT)],
-    defaultRuns: 3000,
-    open: (namespace) => openSession(namespace, installation, worker),
+    guarantees: [deliveryLimit(maxStalledCount)],
+    defaultRuns: 6000,
+    open: (namespace) => openSession(namespace, installation, { worker, maxStalledCount }),
   });
 }
 
 async function openSession(
   namespace: Namespace,
   installation: Installation,
-  worker: Setup['worker'],
+  workers: WorkerSetup,
 ): Promise<Session> {
   let current: World | undefined;
   const world = () => {
@@ -80,7 +91,7 @@ async function openSession(
   const library = loadBullmq(installation, () => current?.milliseconds ?? 0);
   const gate = await openGate(namespace);
   const prefix = `${namespace.redis?.prefix}bull`;
-  const setup: Setup = { library, gate, prefix, worker, maxStalledCount: MAX_STALLED_COUNT };
+  const setup: Setup = { library, gate, prefix, ...workers };
   const read = stateReader(gate.freeDoor(), prefix);
   const idle: Actor[] = [];
 

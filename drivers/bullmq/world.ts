@@ -4,15 +4,18 @@ import { EPOCH, type Gate, type Mark, type Settings, type Snapshot } from 'queue
 import { jobIds } from './flows.ts';
 import type { StateReader } from './state.ts';
 
+type Callback = Mark & { mark: 'callback' };
+
 export class World {
   readonly settings: Settings;
   readonly nextId = jobIds();
   readonly busy = new Set<object>();
-  /** The callbacks of parents that have failed. A worker with nothing to do fires them, as a listener would. */
-  readonly owed: Mark[] = [];
   readonly #gate: Gate;
   readonly #read: StateReader;
-  readonly #failedParents = new Set<string>();
+  /** The plan's id by the stored one. They are kept here, as a flush may remove them. */
+  readonly #failedParents = new Map<string, string>();
+  readonly #fired = new Set<string>();
+  readonly #everQueued = new Set<string>();
   #now = EPOCH;
   /** Seconds that have passed for BullMQ and Redis, and not for the scheduler. */
   #skipped = 0;
@@ -36,13 +39,25 @@ export class World {
 
   async inspect(): Promise<Snapshot> {
     const { snapshot, activeParents, failedParents } = await this.#read(this.#now, this.#skipped);
-    for (const { of, batch } of failedParents.filter((parent) => !this.#failedParents.has(parent.batch))) {
-      this.#failedParents.add(batch);
-      for (const kind of ['catch', 'finally'] as const) this.owed.push({ mark: 'callback', kind, of, batch });
-    }
+    for (const { of, batch } of failedParents) this.#failedParents.set(batch, of);
     const onlyParents = snapshot.jobs.length === 0 && activeParents.length > 0;
     this.#parentDueAt = onlyParents ? Math.min(...activeParents.map(({ dueAt }) => dueAt)) : undefined;
-    return snapshot;
+    // Old versions fail the later links of a chain where they wait, so those never reached the queue.
+    for (const { copy } of snapshot.jobs) this.#everQueued.add(copy);
+    return { ...snapshot, failed: snapshot.failed.filter(({ copy }) => this.#everQueued.has(copy)) };
+  }
+
+  noteFired({ kind, batch }: Callback): void {
+    this.#fired.add(`${kind} ${batch}`);
+  }
+
+  /** What a listener for failed parents has yet to fire. It repeats nothing, so a repeat is BullMQ's own. */
+  *owedCallbacks(): Iterable<Callback> {
+    for (const [batch, of] of this.#failedParents) {
+      for (const kind of ['catch', 'finally'] as const) {
+        if (!this.#fired.has(`${kind} ${batch}`)) yield { mark: 'callback', kind, of, batch };
+      }
+    }
   }
 
   /**
