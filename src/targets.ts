@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { BullmqTargetOptions } from '../drivers/bullmq/target.ts';
 import type { LaravelTargetOptions } from '../drivers/laravel/target.ts';
 import type { Driver } from './driver/api.ts';
 import { UsageError } from './errors.ts';
@@ -10,7 +11,10 @@ import { suggest } from './scenario/problem.ts';
 import { type Bench, targetBench } from './search/trial.ts';
 import type { ServiceOptions } from './services/services.ts';
 
-export interface TargetOptions<Named = string> extends LaravelTargetOptions, ServiceOptions {
+export interface TargetOptions<Named = string>
+  extends LaravelTargetOptions,
+    BullmqTargetOptions,
+    ServiceOptions {
   /** A built-in name, or the path of a driver, or the driver or target itself. */
   target?: Named;
 }
@@ -29,6 +33,7 @@ const BUILT_IN = new Map<string, (options: AnyTargetOptions) => Promise<Target>>
   ['postgres', () => driverTarget(import('../drivers/postgres/index.ts'))],
   ['laravel-redis', async (options) => (await laravel()).laravelTarget('redis', options)],
   ['laravel-database', async (options) => (await laravel()).laravelTarget('database', options)],
+  ['bullmq', async (options) => (await import('../drivers/bullmq/target.ts')).bullmqTarget(options)],
 ]);
 
 export const TARGET_NAMES = [...BUILT_IN.keys()];

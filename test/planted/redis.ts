@@ -1,0 +1,104 @@
+import type { Bug } from './bug.ts';
+
+const RESERVE_CALL =
+  'const entry = (await redis.eval(RESERVE, 3, ...keysOf(prefix, queue), now, until)) as string | null;';
+const queue = { target: 'redis', file: 'redis/queue.ts' } as const;
+const locks = { target: 'redis', file: 'redis/locks.ts' } as const;
+
+export const REDIS_BUGS: Bug[] = [
+  {
+    name: 'pop-in-two-commands',
+    ...queue,
+    needs: ['race'],
+    edits: [
+      [
+        "local entry = redis.call('lpop', KEYS[1])",
+        `if not ARGV[3] then return redis.call('lindex', KEYS[1], 0) end
+         local entry = ARGV[3]
+         redis.call('lrem', KEYS[1], 1, entry)`,
+      ],
+      [
+        RESERVE_CALL,
+        `const head = await redis.eval(RESERVE, 3, ...keysOf(prefix, queue), now, until);
+         const entry = head && (await redis.eval(RESERVE, 3, ...keysOf(prefix, queue), now, until, head));`,
+      ],
+    ],
+  },
+  {
+    name: 'lock-by-get-then-set',
+    ...locks,
+    needs: ['race'],
+    edits: [
+      ['const set =', 'if (await redis.get(keyOf(key))) return false;\nconst set ='],
+      ["seconds, 'NX')", 'seconds)'],
+      ["owner, 'NX')", 'owner)'],
+    ],
+  },
+  {
+    name: 'release-forgets-attempts',
+    ...queue,
+    needs: [],
+    edits: [['receipt, `${attempts} ${payload}`', 'receipt, `0 ${payload}`']],
+  },
+  {
+    name: 'lock-lifetime-in-milliseconds',
+    ...locks,
+    needs: [],
+    edits: [["'EX', seconds", "'EX', seconds * 1000"]],
+  },
+  {
+    name: 'reservations-never-expire',
+    ...queue,
+    needs: ['fault'],
+    edits: [['for i = 2, 3 do', 'for i = 2, 2 do']],
+  },
+  {
+    name: 'due-jobs-jump-the-queue',
+    ...queue,
+    needs: [],
+    edits: [["redis.call('rpush', KEYS[1], entry)", "redis.call('lpush', KEYS[1], entry)"]],
+  },
+  {
+    name: 'unlock-ignores-owner',
+    ...locks,
+    needs: ['fault', 'race'],
+    edits: [['owner === undefined ?', 'true ?']],
+  },
+  {
+    name: 'late-release-is-dropped',
+    ...queue,
+    needs: ['fault', 'race'],
+    edits: [
+      [
+        "redis.call('zrem', KEYS[3], ARGV[1])",
+        "if redis.call('zrem', KEYS[3], ARGV[1]) == 0 then return end",
+      ],
+    ],
+  },
+  {
+    name: 'expired-jobs-moved-by-the-client',
+    ...queue,
+    needs: ['fault', 'race'],
+    edits: [
+      ['for i = 2, 3 do', 'for i = 2, 2 do'],
+      [
+        RESERVE_CALL,
+        `const [ready, , reserved] = keysOf(prefix, queue);
+         for (const expired of await redis.zrangebyscore(reserved, '-inf', now))
+           await redis.multi().zrem(reserved, expired).rpush(ready, expired).exec();
+         ${RESERVE_CALL}`,
+      ],
+    ],
+  },
+  {
+    name: 'push-retried-blindly',
+    ...queue,
+    needs: ['fault'],
+    edits: [
+      [
+        'return redis.eval(PUSH, keys.length, ...keys, ...values);',
+        'const send = () => redis.eval(PUSH, keys.length, ...keys, ...values);\nreturn send().catch(send);',
+      ],
+    ],
+  },
+];
