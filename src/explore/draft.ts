@@ -1,0 +1,255 @@
+// The next world in the making. It takes the moves that the Scheduler takes on the model, but on a
+// copy, so that the search can branch where a run cannot.
+
+import { judgeOf, type Violation } from '../../properties/guarantees.ts';
+import type { Mark, Task } from '../model/observations.ts';
+import type { Request } from '../model/operations.ts';
+import { answer, dropped, killed, refused, requestOf, type State, stepsFrom } from '../model/state.ts';
+import { snapshotOf } from '../model/store/apply.ts';
+import type { Store } from '../model/store/tables.ts';
+import { nameOf } from '../run/catalog.ts';
+import { type Focus, markEffects, stateEffects } from '../run/effects.ts';
+import type { Effect, Event } from '../run/history.ts';
+import { noteMark, sameSnapshot } from '../run/work.ts';
+import {
+  copyCatalog,
+  copyFacts,
+  isWorker,
+  type Move,
+  type Space,
+  type Turn,
+  type Work,
+  type World,
+} from './world.ts';
+
+/** What a search has come across, on any path. */
+export interface Notes {
+  tested: Set<string>;
+  /** The model had more than one correct answer, and only the usual one was followed. */
+  ties: boolean;
+}
+
+export interface TurnOptions {
+  /** Refuse its command, which would have had these effects. */
+  refuse?: Effect[];
+  /** Make the handler that starts throw after its work. */
+  throws?: boolean;
+}
+
+/** These touch only the actor's own open transaction, so nobody else can tell when they happen. */
+const PRIVATE_OPERATIONS = new Set(['begin', 'savepoint', 'witness', 'delete']);
+
+function sameTables(a: Store, b: Store): boolean {
+  return (
+    a === b || (Object.keys(a) as (keyof Store)[]).every((part) => part === 'open' || a[part] === b[part])
+  );
+}
+
+export class Draft {
+  readonly world: World;
+  readonly violations: Violation[] = [];
+  /** It commutes with every move of every other actor. */
+  isPrivate = true;
+  hasMarks = false;
+  /** A handler has started that is set to succeed. */
+  couldThrow = false;
+  /** It ends a poll that might as well not have happened. */
+  isIdle = false;
+
+  readonly #space: Space;
+  readonly #notes: Notes;
+  #judge?: ReturnType<typeof judgeOf>;
+
+  constructor(space: Space, notes: Notes, from: World, faults = 0) {
+    this.#space = space;
+    this.#notes = notes;
+    this.world = { ...from, working: new Map(from.working), faults: from.faults + faults };
+  }
+
+  record(move: Move): this {
+    const before = this.world.trail;
+    this.world.trail = { move, before, length: (before?.length ?? 0) + 1 };
+    return this;
+  }
+
+  start(actor: string, task: Task): void {
+    const { world } = this;
+    this.#see({ type: 'task', actor, task });
+    world.state = answer(world.state, actor, task);
+    world.unbegun = world.unbegun.filter((name) => name !== actor);
+    const quiet = isWorker(actor);
+    world.working.set(actor, { locking: [], faulted: false, blocked: false, kept: false, quiet });
+  }
+
+  /** Up to the actor's next command, which is then sent, or its next effect, or its end. */
+  turn(actor: string, { refuse, throws }: TurnOptions = {}): Turn {
+    const work = this.#ownWork(actor);
+    const turn: Turn = { kind: 'turn', actor, stop: 'mark', effects: [], refused: refuse };
+    work.kept = false;
+    while (turn.effects.length === 0) {
+      const request = this.#glide(actor);
+      if (request.ask === 'mark') turn.effects = this.#mark(turn, work, request.mark, throws);
+      else if (request.ask === 'store') return { ...turn, ...this.#send(actor, work, request, refuse) };
+      else if (request.ask === 'task') {
+        this.#finish(actor, work, request);
+        return { ...turn, stop: 'done' };
+      }
+    }
+    return turn;
+  }
+
+  crash(actor: string): void {
+    this.#see({ type: 'crash', actor });
+    this.#kill(actor);
+  }
+
+  drop(actor: string): void {
+    Object.assign(this.#ownWork(actor), { kept: false, faulted: true, quiet: false });
+    this.#see({ type: 'drop', actor });
+    this.world.state = dropped(this.world.state, actor) ?? this.world.state;
+    this.#glide(actor);
+    this.#settle(actor, false);
+  }
+
+  advance(now: number): void {
+    const { state } = this.world;
+    this.world.state = { ...state, now };
+    this.#see({ type: 'advance', seconds: now - state.now, now, snapshot: snapshotOf(state.store, now) });
+  }
+
+  /** Nothing is left to run. Whether a lock would ever expire is seen by waiting until `horizon`. */
+  end(horizon: number): void {
+    this.#see({ type: 'settled', snapshot: this.world.facts.snapshot });
+    if (horizon > this.world.state.now) this.advance(horizon);
+    this.#judge?.end();
+  }
+
+  #see(event: Event): void {
+    if (!this.#judge) {
+      const facts = (this.world.facts = copyFacts(this.world.facts));
+      const verdicts = { facts, violations: this.violations, tested: this.#notes.tested };
+      this.#judge = judgeOf(verdicts, this.#space.guarantees);
+    }
+    this.#judge.see(event);
+  }
+
+  #ownWork(actor: string): Work {
+    const shared = this.world.working.get(actor) as Work;
+    const work = { ...shared, locking: [...shared.locking] };
+    this.world.working.set(actor, work);
+    return work;
+  }
+
+  #step(actor: string): State | undefined {
+    const [usual, other] = stepsFrom(this.world.state, actor);
+    if (other) this.#notes.ties = true;
+    return usual;
+  }
+
+  /** Past the requests that need nobody's leave: the time, and new ids. */
+  #glide(actor: string): Request {
+    for (;;) {
+      const request = requestOf(this.world.state, actor);
+      if (request.ask === 'store' || request.ask === 'mark' || request.ask === 'task') return request;
+      this.isPrivate = false;
+      this.world.state = this.#step(actor) ?? this.world.state;
+    }
+  }
+
+  #mark(turn: Turn, work: Work, mark: Mark, throws?: boolean): Effect[] {
+    const { world } = this;
+    this.hasMarks = true;
+    this.isPrivate = work.quiet = false;
+    // The facts register a script's actions themselves, so this catalog is thrown away.
+    const books = {
+      catalog: copyCatalog(world.facts.catalog),
+      runsOf: (world.runsOf = new Map(world.runsOf)),
+    };
+    let script = noteMark(this.#space.scenario, books, work, mark);
+    if (
+      mark.mark === 'start' &&
+      script?.outcome === 'ok' &&
+      books.catalog.jobs.get(mark.job)?.link.kind === 'job'
+    ) {
+      this.couldThrow = true;
+      if (throws) {
+        const job = nameOf(books.catalog, mark.job);
+        turn.threw = { job, run: (books.runsOf.get(job) ?? 1) - 1 };
+        script = { ...script, outcome: 'throw' };
+      }
+    }
+    const effects = markEffects(books.catalog, mark, world.facts.snapshot);
+    this.#see({ type: 'mark', actor: turn.actor, mark, script, effects });
+    world.state = answer(world.state, turn.actor, script);
+    return effects;
+  }
+
+  #send(actor: string, work: Work, { via, operation }: Request & { ask: 'store' }, refuse?: Effect[]) {
+    const { world } = this;
+    const before = world.state.store;
+    const next = refuse ? refused(world.state, actor) : this.#step(actor);
+    if (!next) {
+      work.blocked = true;
+      this.isPrivate = false;
+      return { stop: 'blocked' as const };
+    }
+    world.state = next;
+    if (refuse) {
+      Object.assign(work, { faulted: true, quiet: false });
+      this.#see({ type: 'command', actor, result: 'refused' });
+    } else work.kept = true;
+
+    const changed = !sameTables(before, next.store);
+    const enclosed = `${actor} ${via}` in next.store.open;
+    // In a transaction, a job is deleted only once its row is locked.
+    this.isPrivate &&= !refuse && enclosed && PRIVATE_OPERATIONS.has(operation.op);
+    work.quiet &&= !changed;
+    if (changed && 'until' in operation) work.holdsUntil = operation.until;
+    const effects = this.#settle(actor, changed && !enclosed, work);
+    if (effects.some(({ kind }) => kind === 'delete' || kind === 'release')) work.holdsUntil = undefined;
+    return { stop: 'command' as const, effects };
+  }
+
+  #finish(actor: string, work: Work, { threw, fresh }: Request & { ask: 'task' }): void {
+    const { world } = this;
+    this.isPrivate = false;
+    // A first empty poll may still clear what a worker has in memory. Another changes nothing.
+    this.isIdle = work.quiet && !world.stale.includes(actor);
+    this.#see({ type: 'done', actor, threw, exits: work.faulted });
+    if (work.faulted) return this.#kill(actor);
+    world.working.delete(actor);
+    world.stale = world.stale.filter((name) => name !== actor);
+    if (isWorker(actor) && !fresh && !work.quiet) world.stale.push(actor);
+    if (fresh || !isWorker(actor)) {
+      world.state = { ...world.state, actors: { ...world.state.actors, [actor]: undefined } };
+    }
+  }
+
+  #kill(actor: string): void {
+    const { world } = this;
+    world.working.delete(actor);
+    world.stale = world.stale.filter((name) => name !== actor);
+    world.state = killed(world.state, actor);
+    this.#settle(actor, false);
+  }
+
+  /** Lets blocked commands through, and sees what has changed. */
+  #settle(actor: string, changed: boolean, focus: Focus = { locking: [] }): Effect[] {
+    const { world } = this;
+    const also: string[] = [];
+    for (const [name, work] of world.working) {
+      const next = work.blocked && this.#step(name);
+      if (!next) continue;
+      world.state = next;
+      world.working.set(name, { ...work, blocked: false, kept: true, quiet: false });
+      also.push(name);
+    }
+    if (!changed && also.length === 0) return [];
+    const before = world.facts.snapshot;
+    const snapshot = snapshotOf(world.state.store, world.state.now);
+    if (sameSnapshot(before, snapshot)) return [];
+    const effects = stateEffects(world.facts.catalog, before, snapshot, focus);
+    this.#see({ type: 'state', actor, also, snapshot, effects });
+    return effects;
+  }
+}

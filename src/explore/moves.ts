@@ -1,0 +1,174 @@
+// Every move from a world: an actor's turn, a fault, or the clock's jump to the next deadline.
+
+import { requestOf } from '../model/state.ts';
+import { committed } from '../model/store/tables.ts';
+import { OPERATOR } from '../run/history.ts';
+import { plan } from '../scenario/plan.ts';
+import { Draft, type Notes, type TurnOptions } from './draft.ts';
+import { type FaultKind, isWorker, type Space, type World, workersOf } from './world.ts';
+
+export class Moves {
+  readonly notes: Notes = { tested: new Set(), ties: false };
+  readonly workers: string[];
+  readonly #space: Space;
+
+  constructor(space: Space) {
+    this.#space = space;
+    this.workers = workersOf(space);
+  }
+
+  /** In the order of the drain. Idle workers with nothing in memory are all alike, so `one` takes the first. */
+  actors({ working, unbegun, state }: World, one: boolean): string[] {
+    const idle = this.workers.filter((name) => !working.has(name));
+    const spare = idle.find((name) => !state.actors[name]);
+    return [
+      ...[...unbegun, ...working.keys()].filter((name) => !isWorker(name)).sort(byNumber),
+      ...this.workers.filter((name) => working.has(name)),
+      ...idle.filter((name) => !one || name === spare || state.actors[name]),
+    ];
+  }
+
+  /** Its next turn, that turn with a fault in it, its crash, and the loss of its last reply. */
+  of(world: World, actor: string): Draft[] {
+    const work = world.working.get(actor);
+    const drafts = work?.blocked ? [] : this.#turns(world, actor);
+    for (const kind of ['crash', 'drop'] as const) {
+      if (!work || !this.#allows(world, kind) || (kind === 'drop' && !work.kept)) continue;
+      const draft = this.#draft(world, 1).record({ kind, actor });
+      draft[kind](actor);
+      draft.isPrivate = false;
+      drafts.push(draft);
+    }
+    return drafts;
+  }
+
+  /**
+   * Partial order reduction. A private turn can be put off until just before its actor's next one, so
+   * nobody else is given a move between the two.
+   */
+  fused(world: World, actor: string): Draft[] {
+    return this.of(world, actor).flatMap((draft) => {
+      if (draft.isPrivate) return this.fused(draft.world, actor);
+      // To wait for a lock is the same as to come later.
+      if (draft.world.working.get(actor)?.blocked && !draft.hasMarks) return [];
+      return this.#mustEnd(draft.world, actor) ? this.#ended(draft, actor) : draft;
+    });
+  }
+
+  /** The jump is a fault if it ends the reservation of a job that is still running. */
+  jump(world: World): Draft[] {
+    const { now } = world.state;
+    const deadlines = [...dueTimes(world), ...expiries(world)].filter((time) => time > now);
+    if (deadlines.length === 0) return [];
+    const next = Math.min(...deadlines);
+    const expires = [...world.working.values()].some(
+      ({ holdsUntil = 0 }) => now < holdsUntil && holdsUntil <= next,
+    );
+    if (expires && !this.#allows(world, 'expire')) return [];
+    const draft = this.#draft(world, Number(expires)).record({ kind: 'advance', seconds: next - now });
+    draft.advance(next);
+    return [draft];
+  }
+
+  retry(world: World): Draft[] {
+    if (world.facts.snapshot.failed.length === 0 || !this.#allows(world, 'retry')) return [];
+    const draft = this.#draft(world, 1).record({ kind: 'retry' });
+    draft.start(OPERATOR, { kind: 'retry' });
+    for (;;) {
+      const { stop } = draft.turn(OPERATOR);
+      if (stop === 'done') return [draft];
+      if (stop === 'blocked') return [];
+    }
+  }
+
+  /** The judged end of the run, if nothing is left to do. */
+  end(world: World): Draft | undefined {
+    const { working, unbegun, stale } = world;
+    if (working.size + unbegun.length + stale.length + dueTimes(world).length > 0) return undefined;
+    const draft = this.#draft(world, 0);
+    draft.end(Math.max(0, ...expiries(world)));
+    return draft;
+  }
+
+  /** Every busy actor waits for a lock that none of them will give up. */
+  isStuck(world: World): boolean {
+    if (world.working.size === 0 || Object.keys(world.state.store.open).length === 0) return false;
+    const waits = (from: World, actor: string): boolean => {
+      if (from.working.get(actor)?.blocked) return true;
+      const draft = this.#turn(from, actor, {});
+      return draft.isPrivate ? waits(draft.world, actor) : draft.world.working.get(actor)?.blocked === true;
+    };
+    return [...world.working.keys()].every((actor) => waits(world, actor));
+  }
+
+  #draft(world: World, faults: number): Draft {
+    return new Draft(this.#space, this.notes, world, faults);
+  }
+
+  #allows({ faults }: World, kind: FaultKind): boolean {
+    return faults < this.#space.faults && this.#space.faultKinds.includes(kind);
+  }
+
+  #turn(world: World, actor: string, options: TurnOptions): Draft {
+    const draft = this.#draft(world, Number(options.refuse !== undefined) + Number(options.throws === true));
+    if (!world.working.has(actor)) {
+      const { scenario } = this.#space;
+      const statements = isWorker(actor) ? undefined : scenario.requests[Number(actor.slice(1)) - 1];
+      draft.start(
+        actor,
+        statements ? { kind: 'request', actions: plan(scenario, statements, actor) } : { kind: 'poll' },
+      );
+    }
+    return draft.record(draft.turn(actor, options));
+  }
+
+  #turns(world: World, actor: string): Draft[] {
+    const plain = this.#turn(world, actor, {});
+    const ways: [Draft, TurnOptions][] = [[plain, {}]];
+    if (plain.couldThrow && this.#allows(world, 'throw')) {
+      ways.push([this.#turn(world, actor, { throws: true }), { throws: true }]);
+    }
+    return ways.flatMap(([draft, options]) => {
+      const turn = draft.world.trail?.move;
+      if (draft.isIdle || turn?.kind !== 'turn') return [];
+      const sends = turn.stop === 'command' || turn.stop === 'blocked';
+      const refusal = sends && this.#allows(draft.world, 'refuse');
+      return [
+        // Postgres wakes two waiters in an order that cannot be controlled, so the second is held back.
+        ...(turn.stop === 'blocked' && [...world.working.values()].some(({ blocked }) => blocked)
+          ? []
+          : [draft]),
+        ...(refusal ? [this.#turn(world, actor, { ...options, refuse: turn.effects })] : []),
+      ];
+    });
+  }
+
+  /** With no fault left to happen, an actor that has sent its last command may as well be done at once. */
+  #mustEnd(world: World, actor: string): boolean {
+    return (
+      world.faults === this.#space.faults &&
+      world.working.get(actor)?.faulted === false &&
+      requestOf(world.state, actor).ask === 'task'
+    );
+  }
+
+  #ended(draft: Draft, actor: string): Draft[] {
+    draft.record(draft.turn(actor));
+    return draft.isIdle ? [] : [draft];
+  }
+}
+
+function byNumber(a: string, b: string): number {
+  return Number(a.slice(1)) - Number(b.slice(1));
+}
+
+/** When each job on a queue that workers poll can next be reserved. */
+export function dueTimes({ facts: { snapshot, settings } }: World): number[] {
+  return snapshot.jobs.flatMap(({ place }) =>
+    place && settings.queues.includes(place.queue) ? place.dueAt : [],
+  );
+}
+
+function expiries({ state }: World): number[] {
+  return committed(state.store, 'locks').flatMap(({ expiresAt }) => expiresAt ?? []);
+}
