@@ -122,10 +122,12 @@ export class Actor {
 
   /** An error with no fault behind it would leave a run that checks nothing. */
   async #expectSuccess<T>(call: () => Promise<T>): Promise<T> {
+    const began = this.#world.milliseconds;
     try {
       return await call();
     } catch (error) {
-      if (this.#faulted) throw error;
+      // A clock jump is a fault too: a fetch can fail a job, and lose its lock while it does.
+      if (this.#faulted || this.#world.milliseconds !== began) throw error;
       return this.#abort(`BullMQ threw with no fault injected: ${messageOf(error)}`);
     }
   }
