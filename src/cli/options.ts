@@ -1,10 +1,15 @@
 // The options that several commands share, and the reading of their values.
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { DURATION_ADVICE, secondsIn } from '../config/duration.ts';
 import type { TargetOptions } from '../targets.ts';
 
+export { shellCommand, targetFlags } from '../report/command.ts';
+
 export interface CommonOptions extends TargetOptions {
+  target?: string;
   json?: boolean;
+  config?: string | false;
 }
 
 export function addTargetOptions(command: Command): Command {
@@ -14,6 +19,8 @@ export function addTargetOptions(command: Command): Command {
       'memory (default), redis, postgres, laravel-redis, laravel-database, or the path of a driver',
     )
     .option('--json', 'print one JSON value and nothing else')
+    .option('--config <file>', 'the settings file (default: queuecheck.config.yaml, if there is one)')
+    .option('--no-config', 'read no settings file')
     .optionsGroup('Servers (default: throwaway ones):')
     .option('--redis-url <url>', 'or QUEUECHECK_REDIS_URL')
     .option('--postgres-url <url>', 'or QUEUECHECK_POSTGRES_URL')
@@ -38,31 +45,6 @@ export function addTargetOptions(command: Command): Command {
     .optionsGroup('Options:');
 }
 
-/** The flags that name the same target again. Server URLs are left out, as they may hold passwords. */
-export function targetFlags(options: TargetOptions): string[] {
-  const { target, laravel, app, php, redisClient, connector, setup, targetCommand } = options;
-  const flags = {
-    target,
-    laravel,
-    app,
-    php,
-    'redis-client': redisClient,
-    connector,
-    setup,
-    'target-command': targetCommand,
-  };
-  return [
-    ...Object.entries(flags).flatMap(([flag, value]) => (value === undefined ? [] : [`--${flag}`, value])),
-    ...(options.switch ?? []).flatMap((setting) => ['--switch', setting]),
-  ];
-}
-
-export function shellCommand(words: string[]): string {
-  return words
-    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
-    .join(' ');
-}
-
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, ...value.split(',').map((name) => name.trim())];
 }
@@ -77,10 +59,26 @@ export function wholeNumber(value: string): number {
   return Number(value);
 }
 
+export function positive(value: string): number {
+  if (integer(value) < 1) throw new InvalidArgumentError('It must be 1 or more.');
+  return Number(value);
+}
+
+export function shard(value: string): { index: number; count: number } {
+  const [, index = 0, count = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(value)?.map(Number) ?? [];
+  if (index < 1 || index > count) throw new InvalidArgumentError('Shards count from 1, as in 1/4 to 4/4.');
+  return { index, count };
+}
+
 /** In seconds. */
 export function duration(value: string): number {
-  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?)(ms|s|m|h)?$/.exec(value) ?? [];
-  if (amount === undefined)
-    throw new InvalidArgumentError('Give a number and a unit, such as 30s, 10m or 1h.');
-  return Number(amount) * { ms: 0.001, s: 1, m: 60, h: 3600 }[unit as 'ms' | 's' | 'm' | 'h'];
+  const seconds = secondsIn(value);
+  if (seconds === undefined) throw new InvalidArgumentError(DURATION_ADVICE);
+  return seconds;
+}
+
+export function addReportOptions(command: Command): Command {
+  return command
+    .option('--html <file>', 'write a report that opens offline')
+    .option('--junit <file>', 'write JUnit XML');
 }

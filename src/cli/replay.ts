@@ -1,56 +1,43 @@
-import { GUARANTEE_NAMES } from '../../properties/guarantees.ts';
+import { replayAll } from '../api/replay.ts';
+import { nameOf, setUp } from '../api/set-up.ts';
 import { Inconclusive } from '../errors.ts';
+import { replayReport } from '../report/report.ts';
 import { counted, replayLines } from '../report/terminal.ts';
-import { readScenario, type ScenarioFile } from '../scenario/read.ts';
-import { type Replay, replay } from '../search/replay.ts';
-import { countsCommands } from '../search/shrink.ts';
-import { loadTarget, TARGET_NAMES, withBench } from '../targets.ts';
-import { EXIT, interruption } from './exit.ts';
+import { escapeControls } from '../scenario/problem.ts';
+import { EXIT } from './exit.ts';
 import type { CommonOptions } from './options.ts';
+import { prepareReports, printJson, type ReportFlags, wantsReport, writeReports } from './output.ts';
+import { optionsFor, readSources } from './sources.ts';
 
-/** A file may name a built-in target. A path is never taken from a file, since loading it runs its code. */
-function recordedTarget(sources: ScenarioFile[]): string | undefined {
-  const [name, ...others] = new Set(sources.map(({ scenario }) => scenario.target));
-  return name !== undefined && others.length === 0 && TARGET_NAMES.includes(name) ? name : undefined;
-}
+export type ReplayFlags = CommonOptions & ReportFlags;
 
-export async function replayCommand(files: string[], options: CommonOptions): Promise<void> {
-  const sources: ScenarioFile[] = [];
-  for (const file of files) sources.push(await readScenario(file, { guarantees: GUARANTEE_NAMES }));
-  const logged = {
-    ...options,
-    target: options.target ?? recordedTarget(sources),
-    log: (line: string) => console.error(line),
-  };
-  const signal = interruption();
-  const target = await loadTarget(logged);
-  for (const { file, scenario } of sources) {
-    if (scenario.schedule?.some(countsCommands) && (scenario.target ?? logged.target) !== logged.target) {
-      logged.log(
-        `${file} counts the commands of ${scenario.target}. On another target it may stop in other places.`,
+export async function replayCommand(names: string[], flags: ReplayFlags): Promise<void> {
+  const sources = await readSources(names);
+  const options = await optionsFor(sources, flags);
+  await prepareReports(flags);
+  try {
+    const named = await setUp(options);
+    const replays = await replayAll(sources, named, options, (replay) => {
+      if (!flags.json) console.log(replayLines(replay, names.length === 1).join('\n'));
+    });
+    const passed = replays.filter((each) => each.passed).length;
+    const { description, conformance } = named.target;
+    if (flags.json) printJson(replays.map(({ trial: _trial, ...result }) => result));
+    else
+      console.log(
+        `${passed} of ${counted(replays.length, 'file')} passed on ${escapeControls(description)}.`,
       );
-    }
-  }
-
-  const replays: Replay[] = [];
-  await withBench(target, logged, async (bench) => {
-    for (const source of sources) {
-      if (signal.aborted) throw new Inconclusive('The replay was interrupted.');
-      const result = await replay(target, bench, source);
-      replays.push(result);
-      if (!options.json) console.log(replayLines(result, files.length === 1).join('\n'));
-    }
-  });
-
-  const passed = replays.filter((each) => each.passed).length;
-  if (options.json)
-    console.log(
-      JSON.stringify(
-        replays.map(({ trial: _trial, ...result }) => result),
-        null,
-        2,
-      ),
+    process.exitCode = passed === replays.length ? EXIT.pass : EXIT.fail;
+    if (!wantsReport(flags)) return;
+    await writeReports(
+      replayReport({ target: named.name, description, conformance }, replays, named.replayCommand),
+      flags,
     );
-  else console.log(`${passed} of ${counted(replays.length, 'file')} passed on ${target.description}.`);
-  process.exitCode = passed === replays.length ? EXIT.pass : EXIT.fail;
+  } catch (error) {
+    if (error instanceof Inconclusive) {
+      const outcome = { verdict: 'inconclusive', reason: error.message } as const;
+      await writeReports({ command: 'replay', target: nameOf(options), ...outcome, cases: [] }, flags);
+    }
+    throw error;
+  }
 }

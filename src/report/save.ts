@@ -8,6 +8,8 @@ import { formatScenario } from '../scenario/write.ts';
 import type { Finding } from '../search/findings.ts';
 import { CONFORMANCE } from '../search/trial.ts';
 
+export const DEFAULT_FOLDER = 'queuecheck-out';
+
 export function savedCase({ property, message, trial }: Finding, target: string): Scenario {
   const expect = property === CONFORMANCE ? undefined : { violates: property };
   return { ...trial.scenario, name: message, target, finding: property, expect };
@@ -36,6 +38,13 @@ export async function prepareFolder(folder: string): Promise<void> {
   }
 }
 
+/** Saves a case under the name of its property, and returns the file. */
+export async function saveCase(scenario: Scenario, folder: string): Promise<string> {
+  // A user's own guarantee may be called anything.
+  const stem = (scenario.finding ?? 'case').replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 100);
+  return saveUnderFreeName(folder, stem, formatScenario(scenario));
+}
+
 export type SavedFinding = Finding & { file: string };
 
 export async function saveFindings(
@@ -45,12 +54,7 @@ export async function saveFindings(
 ): Promise<SavedFinding[]> {
   const saved: SavedFinding[] = [];
   for (const finding of findings) {
-    const file = await saveUnderFreeName(
-      folder,
-      finding.property,
-      formatScenario(savedCase(finding, target)),
-    );
-    saved.push({ ...finding, file });
+    saved.push({ ...finding, file: await saveCase(savedCase(finding, target), folder) });
   }
   return saved;
 }

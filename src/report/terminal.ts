@@ -65,15 +65,24 @@ function trialLines({ scenario, history, facts, mismatch }: Trial, nextEffect?: 
   return [...lines, ...columns(rows), ''];
 }
 
-export function findingLines(finding: Finding, replayCommand: string): string[] {
+/** What a finding's text needs to know of its target. Without it, that is taken to be one like Laravel. */
+export interface Told {
+  remedy?: string;
+  /** The target is not held to the model, so what is known of it says nothing of Laravel. */
+  unclaimed?: boolean;
+}
+
+export function findingLines(finding: Finding & Told, replayCommand: string): string[] {
   const { property, message, known, trial, unfaulted, switches } = finding;
   const faults = [...new Set(faultsOf(trial.scenario))]
     .map((fault) => FAULT_NAMES[fault][0])
     .join(' and the ');
-  const remedy = GUARANTEES.find(({ name }) => name === property)?.remedy;
-  const heading = `✗ ${property}: ${escapeControls(message)}`;
+  const remedy = finding.remedy ?? GUARANTEES.find(({ name }) => name === property)?.remedy;
+  const heading = escapeControls(`✗ ${property}: ${message}`);
   return [
-    known ? `${colors.yellow(heading)}    ${colors.dim('known in Laravel')}` : colors.red(heading),
+    known
+      ? `${colors.yellow(heading)}    ${colors.dim(finding.unclaimed ? 'not claimed' : 'known in Laravel')}`
+      : colors.red(heading),
     ...indented([
       ...trialLines(trial, unfaulted?.nextEffect),
       ...(unfaulted?.holds

@@ -2,9 +2,12 @@
 
 import { type Difference, outcomeOf, unmetExpectations } from '../../properties/outcome.ts';
 import type { Target } from '../run/target.ts';
+import { featuresOf } from '../scenario/features.ts';
 import type { ScenarioFile } from '../scenario/read.ts';
-import type { Outcome, Step } from '../scenario/types.ts';
-import { type Bench, modelBench, type Trial } from './trial.ts';
+import { brokenRules } from '../scenario/rules.ts';
+import type { Outcome, Scenario, Step } from '../scenario/types.ts';
+import { faultsOf } from './interventions.ts';
+import { type Bench, guaranteesOf, modelBench, type Trial } from './trial.ts';
 
 export interface Replay {
   file: string;
@@ -36,7 +39,30 @@ function whyUnmet(step: Step | undefined): [cause: string, fix: string] {
   ];
 }
 
+/** Those of `names` that are features of the scenario, or kinds of fault in it. */
+export function usedAmong(names: readonly string[], scenario: Scenario): string[] {
+  const used = new Set<string>([...featuresOf(scenario), ...faultsOf(scenario)]);
+  return names.filter((name) => used.has(name));
+}
+
+/** Throws a UsageError if the file needs what the target cannot do, or names a guarantee that it lacks. */
+export function requireSuited(target: Target, source: ScenarioFile): void {
+  const [problem] = brokenRules(
+    source.scenario,
+    guaranteesOf(target).map(({ name }) => name),
+  );
+  if (problem) throw source.errorAt(problem.path, problem.cause, problem.fix);
+  const missing = usedAmong(target.unsupported ?? [], source.scenario);
+  if (missing.length === 0) return;
+  throw source.errorAt(
+    ['requests'],
+    `this scenario needs ${missing.join(' and ')}, which the target ${target.name} does not support`,
+    'Take that out, or choose another --target.',
+  );
+}
+
 export async function replay(target: Target, bench: Bench, source: ScenarioFile): Promise<Replay> {
+  requireSuited(target, source);
   const { scenario, file } = source;
   const { schedule = [] } = scenario;
   const saved = scenario.finding !== undefined;

@@ -2,8 +2,7 @@ import { messageOf } from '../../src/errors.ts';
 import type { Server } from '../../src/gate/command.ts';
 import { findLaravel } from '../../src/services/laravel.ts';
 import { findProgram } from '../../src/services/programs.ts';
-import { openServices, type Services } from '../../src/services/services.ts';
-import { URL_VARIABLES } from '../../src/services/urls.ts';
+import { shareServer } from '../../src/vitest/servers.ts';
 import type { TestProject } from 'vitest/node';
 import { findChromium } from './chromium.ts';
 import { whyNoContainers } from './podman.ts';
@@ -22,7 +21,7 @@ declare module 'vitest' {
 /** Starts the servers once for all test files, and finds out which suites cannot run here. */
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
   useTools();
-  const opened: Services[] = [];
+  const stops: (() => Promise<void>)[] = [];
   const unmetNeeds: Partial<Record<Need, string>> = {
     podman: whyNoContainers(),
     chromium: findChromium() ? undefined : 'Run `apt-get install chromium`, or set QUEUECHECK_CHROMIUM.',
@@ -33,9 +32,7 @@ export default async function setup(project: TestProject): Promise<() => Promise
 
   async function startServer(server: Server): Promise<void> {
     try {
-      const services = await openServices([server], { log: console.log });
-      opened.push(services);
-      process.env[URL_VARIABLES[server]] = services.urls[`${server}Url`];
+      stops.push(await shareServer(server));
     } catch (error) {
       unmetNeeds[server] = messageOf(error);
     }
@@ -53,6 +50,6 @@ export default async function setup(project: TestProject): Promise<() => Promise
   await Promise.all([startServer('redis'), startServer('postgres'), ...LARAVEL_VERSIONS.map(cacheLaravel)]);
   project.provide('unmetNeeds', unmetNeeds);
   return async () => {
-    await Promise.all(opened.map((services) => services.close()));
+    await Promise.all(stops.map((stop) => stop()));
   };
 }

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
-import { addTargetOptions, type CommonOptions } from '../options.ts';
+import { addReportOptions, addTargetOptions } from '../options.ts';
+import type { ReplayFlags } from '../replay.ts';
 
 export default function declare(program: Command): void {
-  addTargetOptions(program.command('replay'))
+  addReportOptions(addTargetOptions(program.command('replay')))
     .description('run scenario files as written, and compare each with its expect')
-    .argument('<file...>')
-    .action(async (files: string[], options: CommonOptions) =>
+    .argument('<file...>', 'scenario files, or ids from `queuecheck reports`')
+    .action(async (files: string[], options: ReplayFlags) =>
       (await import('../replay.ts')).replayCommand(files, options),
     );
 }

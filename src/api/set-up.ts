@@ -1,0 +1,86 @@
+// From options to a loaded target, with all that can be found wrong before a server starts.
+
+import { randomInt } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { UsageError } from '../errors.ts';
+import { replayCommandFor, targetFlags } from '../report/command.ts';
+import { DEFAULT_FOLDER } from '../report/save.ts';
+import type { Target } from '../run/target.ts';
+import { FEATURES } from '../scenario/features.ts';
+import { show } from '../scenario/problem.ts';
+import { FAULTS } from '../search/interventions.ts';
+import { CONFORMANCE, guaranteesOf } from '../search/trial.ts';
+import { loadTarget, TARGET_NAMES } from '../targets.ts';
+import { checkDefinition, requireAmong } from './definition.ts';
+import type { CheckOptions, TargetOptions } from './options.ts';
+
+export interface SetUp {
+  target: Target;
+  /** What the user calls it: a built-in name, or a path. */
+  name: string;
+  /** Whether `loadTarget` makes the same of its name, which other cores must do. */
+  byName: boolean;
+  replayCommand(this: void, file: string): string;
+}
+
+export interface CheckSetUp extends SetUp {
+  options: CheckOptions & { seed: number };
+  out: string;
+  claims: string[];
+}
+
+export function nameOf({ target, file, targetCommand }: TargetOptions): string {
+  return typeof target === 'object' ? (file ?? target.name) : (target ?? targetCommand ?? 'memory');
+}
+
+async function wholeTargetIn(file: TargetOptions['target']): Promise<Target | undefined> {
+  if (typeof file !== 'string' || TARGET_NAMES.includes(file) || !existsSync(file)) return undefined;
+  const definition = await (await import('../driver/load.ts')).loadDefinition(resolve(file));
+  return 'open' in definition ? definition : undefined;
+}
+
+export async function setUp(options: TargetOptions): Promise<SetUp> {
+  const { target: given, file = 'YOUR_DRIVER_FILE', guarantees = [] } = options;
+  if (typeof given === 'object') checkDefinition(given, 'The target');
+  const whole = await wholeTargetIn(given);
+  const loaded = whole ?? (await loadTarget(options));
+  const target = {
+    ...loaded,
+    guarantees: [...(loaded.guarantees ?? []), ...guarantees],
+    claims: [...loaded.claims, ...guarantees.map(({ name }) => name)],
+  };
+  const names = [CONFORMANCE, ...guaranteesOf(target).map(({ name }) => name)];
+  const twice = names.find((name, index) => names.indexOf(name) < index);
+  if (twice) throw new UsageError(`Two guarantees are called ${show(twice)}. Rename one.`);
+  const flags = targetFlags({ ...options, target: typeof given === 'object' ? file : given });
+  const byName = typeof given !== 'object' && !whole && guarantees.length === 0;
+  return { target, name: nameOf(options), byName, replayCommand: (each) => replayCommandFor(each, flags) };
+}
+
+export function withSeed(options: CheckOptions): CheckSetUp['options'] {
+  if (options.shard && options.seed === undefined)
+    throw new UsageError(
+      'Shards are parts of one campaign only if they share a seed. Give each the same --seed.',
+    );
+  return { ...options, seed: options.seed ?? randomInt(2 ** 31) };
+}
+
+export async function setUpCheck(options: CheckSetUp['options']): Promise<CheckSetUp> {
+  for (const key of ['runs', 'faults', 'jobs', 'time'] as const) {
+    const value = options[key] ?? 0;
+    if (!(value >= 0) || (key !== 'time' && !Number.isInteger(value)))
+      throw new UsageError(
+        `${key} cannot be ${show(value)}. Give a number${key === 'time' ? ' of seconds' : ''}.`,
+      );
+  }
+  requireAmong('--without', options.without, [...FEATURES, ...FAULTS]);
+  const named = await setUp(options);
+  const { require = [], out = DEFAULT_FOLDER } = options;
+  requireAmong(
+    '--require',
+    require,
+    guaranteesOf(named.target).map(({ name }) => name),
+  );
+  return { ...named, options, out, claims: [...new Set([...named.target.claims, ...require])] };
+}

@@ -1,0 +1,55 @@
+// What commands print and write, besides their own text.
+
+import { existsSync, statSync } from 'node:fs';
+import { appendFile, mkdir, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { messageOf, UsageError } from '../errors.ts';
+import type { Report } from '../report/report.ts';
+
+export interface ReportFlags {
+  html?: string;
+  junit?: string;
+}
+
+export function log(line: string): void {
+  console.error(line);
+}
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value, null, 2));
+}
+
+async function write(file: string, text: string, flag: 'w' | 'a' = 'w'): Promise<void> {
+  try {
+    await mkdir(dirname(file), { recursive: true });
+    await writeFile(file, text, { flag });
+  } catch (error) {
+    throw new UsageError(`The report ${file} cannot be written: ${messageOf(error)}`);
+  }
+}
+
+/** Call it before long work, so that the work does not end with nowhere to put its reports. */
+export async function prepareReports({ html, junit }: ReportFlags): Promise<void> {
+  for (const file of [html, junit]) {
+    if (file === undefined || (existsSync(file) && !statSync(file).isDirectory())) continue;
+    await write(file, '', 'a');
+    await rm(file);
+  }
+}
+
+/** Writes `--html` and `--junit`, and on GitHub Actions adds to the job's summary. */
+export async function writeReports(report: Report, { html, junit }: ReportFlags): Promise<void> {
+  if (html !== undefined) await write(html, (await import('../report/html/index.ts')).htmlReport(report));
+  if (junit !== undefined) await write(junit, (await import('../report/junit.ts')).junitReport(report));
+  const summary = process.env.GITHUB_STEP_SUMMARY;
+  if (!summary) return;
+  const { markdownSummary } = await import('../report/summary.ts');
+  // Nobody asked for it, so it must not change the exit code.
+  await appendFile(summary, `${markdownSummary(report)}\n`).catch((error: unknown) =>
+    log(`The job summary cannot be written: ${messageOf(error)}`),
+  );
+}
+
+export function wantsReport({ html, junit }: ReportFlags): boolean {
+  return Boolean(html ?? junit ?? process.env.GITHUB_STEP_SUMMARY);
+}

@@ -1,0 +1,5 @@
+// `queuecheck/vitest/redis`, for vitest's `globalSetup`.
+
+import { shareServer } from './servers.ts';
+
+export default () => shareServer('redis');
