@@ -25,7 +25,7 @@ export const batchCallbackOnce: Guarantee = {
   says: 'Each of `then`, `catch` and `finally` fires once at most.',
   remedy: 'make callbacks safe to run twice.',
   onCallback({ kind, of, batch }, facts, verify) {
-    if (batch === undefined) return;
+    if (batch === undefined || kind === 'progress') return;
     verify(
       facts.callbacks.get(callbackKey(batch, kind)) === 1,
       () => `${named(facts, of)}.${kind} fired twice`,

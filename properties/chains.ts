@@ -50,10 +50,23 @@ export const chainLinkOnce: Guarantee = {
   },
 };
 
+function isHeldUp(facts: Facts, copy: Copy): boolean {
+  return copy.failed || copy.flushed || isQueued(facts, copy);
+}
+
+/** Jobs that the link put into its chain stand between it and the next. */
+function hasHeldUpDetour(facts: Facts, link: string): boolean {
+  return [...facts.catalog.jobs].some(
+    ([id, { insertedBy }]) =>
+      insertedBy === link &&
+      ((facts.copiesByJob.get(id) ?? []).some((copy) => isHeldUp(facts, copy)) || hasHeldUpDetour(facts, id)),
+  );
+}
+
 /** Whether a chain that got no further than this link has ended well, or is still waiting. */
 function mayStopAt(facts: Facts, link: Link, copies: Copy[], isLast: boolean): boolean {
-  if (copies.some((copy) => copy.failed || isQueued(facts, copy) || (isLast && copy.succeeded))) return true;
-  if (link.kind === 'job') return false;
+  if (copies.some((copy) => isHeldUp(facts, copy) || (isLast && copy.succeeded))) return true;
+  if (link.kind === 'job') return hasHeldUpDetour(facts, link.id);
   return startedBatches(facts, link.id).some(
     (batch) =>
       hasQueuedMember(facts, batch) ||
@@ -82,7 +95,9 @@ export const chainCompletes: Guarantee = {
 };
 
 /** The step of the chain that a copy is, or is a member of. */
-function stepOf(facts: Facts, chain: Chain, copy: Copy): number {
+function stepOf(facts: Facts, chain: Chain, copy: Pick<Copy, 'job' | 'batch'>): number {
+  const inserter = facts.catalog.jobs.get(copy.job)?.insertedBy;
+  if (inserter !== undefined) return stepOf(facts, chain, { job: inserter });
   return chain.links.findIndex(
     (link) => link.id === copy.job || startedBatches(facts, link.id).some(({ id }) => id === copy.batch),
   );
@@ -101,7 +116,10 @@ export const chainEndsOneWay: Guarantee = {
       )
         continue;
       for (const culprit of culprits) {
-        const later = chain.links.slice(stepOf(facts, chain, culprit) + 1);
+        const step = stepOf(facts, chain, culprit);
+        // An appended job runs after steps that come later in the chain than the job that appended it.
+        const later =
+          step < 0 || facts.catalog.jobs.get(culprit.job)?.insertedBy ? [] : chain.links.slice(step + 1);
         const ran = later.find((link) => copiesOf(facts, link.id, undefined).some(({ started }) => started));
         verify(
           !ran,

@@ -53,7 +53,12 @@ function obligationsOf(events: Event[]): Obligation[] {
 
 function markKey(mark: Mark): string {
   if (mark.mark === 'callback') return `${mark.kind} ${mark.of}`;
-  if (mark.mark === 'returned') return mark.action;
+  if (!('job' in mark))
+    return 'action' in mark
+      ? `${mark.mark} ${mark.action}`
+      : 'name' in mark
+        ? `call ${mark.name}`
+        : mark.mark;
   return `${mark.mark} ${mark.job} ${'attempts' in mark ? mark.attempts : ''}${'outcome' in mark ? mark.outcome : ''}`;
 }
 

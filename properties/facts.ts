@@ -4,7 +4,8 @@
 import { EPOCH } from '../src/gate/command.ts';
 import { EMPTY_SNAPSHOT, type JobReference, type Snapshot } from '../src/model/observations.ts';
 import { type Catalog, emptyCatalog, lockOf, register } from '../src/run/catalog.ts';
-import { type Event, OPERATOR } from '../src/run/history.ts';
+import { type Event } from '../src/run/history.ts';
+import { type Action, innerActions } from '../src/scenario/plan.ts';
 import type { Settings } from '../src/scenario/types.ts';
 
 /** One payload that reached the queue. */
@@ -22,8 +23,13 @@ export interface Copy extends JobReference {
 }
 
 interface Activity {
+  /** While a statement runs an operator's command, `retry` or `clear`. */
   task: string;
+  /** The job that it took last. On the sync queue, one job runs inside another. */
   copy?: Copy;
+  taken: Copy[];
+  /** Its job got as far as the handler's return, or was skipped. */
+  completed?: boolean;
   attempts: number;
   /** The lock that it is asking for, and the jobs that have held it since. */
   locking?: { job: string; holders: string[] };
@@ -49,6 +55,10 @@ export interface Facts {
   callbacks: Map<string, number>;
   /** For each chain whose catch has fired: the copies whose failure fired it. */
   caught: Map<string, Copy[]>;
+  /** The chains with a cap that have ended, one way or the other. */
+  ended: Set<string>;
+  /** For each outside call, the idempotency key of each that took effect. */
+  calls: Map<string, (string | undefined)[]>;
   activities: Map<string, Activity>;
   /** What the target's own probe answered at the end. */
   probe?: unknown;
@@ -67,6 +77,8 @@ export function noFacts(settings: Settings): Facts {
     lockHolders: new Map(),
     callbacks: new Map(),
     caught: new Map(),
+    ended: new Set(),
+    calls: new Map(),
     activities: new Map(),
   };
 }
@@ -99,41 +111,75 @@ function noteFailure(copy: Copy | undefined): void {
 
 function triesOf(facts: Facts, job: string): number {
   const link = facts.catalog.jobs.get(job)?.link;
-  return link?.kind === 'job' ? link.tries || Infinity : 1;
+  if (link?.kind !== 'job' || facts.settings.sync) return 1;
+  return (link.retryUntil === undefined && link.tries) || Infinity;
 }
 
-function learnActions(facts: Facts, activity: Activity, actions: Parameters<typeof register>[1]): void {
-  register(facts.catalog, actions, activity.copy?.batch);
-  for (const action of actions) if (action.do === 'transaction') activity.transactions.add(action.id);
+function learnActions(
+  facts: Facts,
+  activity: Activity,
+  actions: Action[],
+  owner?: Partial<JobReference>,
+): void {
+  register(facts.catalog, actions, owner);
+  const open = (action: Action) =>
+    action.do === 'transaction' ? activity.transactions.add(action.id) : innerActions(action).forEach(open);
+  actions.forEach(open);
+}
+
+/** A job that has other limits than its tries is known to have failed only when it is deleted unfinished. */
+function mayFailUnannounced(facts: Facts, { job }: Copy): boolean {
+  const link = facts.catalog.jobs.get(job)?.link;
+  if (link?.kind !== 'job' || link.deleteWhenMissingModels) return false;
+  return (link.retryUntil ?? link.maxExceptions ?? link.model ?? link.timeout) !== undefined;
 }
 
 function learnMark(facts: Facts, activity: Activity, { mark, script }: Event & { type: 'mark' }): void {
   switch (mark.mark) {
     case 'take':
       activity.copy = copyOf(facts, mark);
+      activity.taken.push(activity.copy);
       activity.attempts = mark.attempts;
       if (mark.attempts > triesOf(facts, mark.job)) noteFailure(activity.copy);
       return;
     case 'start':
       if (activity.copy) activity.copy.started = true;
-      return learnActions(facts, activity, script?.actions ?? []);
+      return learnActions(facts, activity, script?.actions ?? [], activity.copy);
+    case 'skipped':
     case 'end': {
+      const copy = activity.taken.findLast(({ job }) => job === mark.job);
+      const outcome = mark.mark === 'end' ? mark.outcome : 'ok';
       const lastTry = activity.attempts >= triesOf(facts, mark.job);
-      if (mark.outcome === 'fail' || (mark.outcome === 'throw' && lastTry)) noteFailure(activity.copy);
-      if (mark.outcome === 'ok' && activity.copy) activity.copy.succeeded = true;
+      if (outcome === 'fail' || (outcome === 'throw' && lastTry)) noteFailure(copy);
+      if (outcome === 'ok' && copy) copy.succeeded = activity.completed = true;
       return;
     }
+    case 'call': {
+      const keys = facts.calls.get(mark.name) ?? [];
+      if (mark.key === undefined || !keys.includes(mark.key)) facts.calls.set(mark.name, [...keys, mark.key]);
+      return;
+    }
+    case 'operate':
+      activity.task = facts.catalog.commands.get(mark.action)?.batch === undefined ? 'clear' : 'retry';
+      return;
     case 'locking': {
       const holder = facts.lockHolders.get(lockOf(facts.catalog, mark.job)?.key ?? '');
       activity.locking = { job: mark.job, holders: holder === undefined ? [] : [holder] };
       activity.dispatchTimes.set(mark.job, facts.now);
       return;
     }
-    case 'dropped':
-      facts.dropped.push({ job: mark.job, holders: [...(activity.locking?.holders ?? [])] });
+    case 'dropped': {
+      // A database lock that the actor took earlier in its own transaction does not show yet.
+      const key = lockOf(facts.catalog, mark.job)?.key ?? '';
+      const own = facts.settings.databaseLocks
+        ? askersOf(facts, activity, key).filter((job) => job !== mark.job)
+        : [];
+      facts.dropped.push({ job: mark.job, holders: [...(activity.locking?.holders ?? []), ...own] });
       return;
+    }
     case 'returned':
       facts.returned.add(mark.action);
+      if (facts.catalog.commands.has(mark.action)) activity.task = 'request';
       activity.transactions.delete(mark.action);
       for (const { id } of facts.catalog.dispatches.get(mark.action)?.heads ?? []) {
         if (!activity.dispatchTimes.has(id)) activity.dispatchTimes.set(id, facts.now);
@@ -143,14 +189,22 @@ function learnMark(facts: Facts, activity: Activity, { mark, script }: Event & {
       if (mark.batch !== undefined) {
         const key = callbackKey(mark.batch, mark.kind);
         facts.callbacks.set(key, (facts.callbacks.get(key) ?? 0) + 1);
-      } else if (activity.copy)
+      } else if (mark.kind === 'catch' && activity.copy) {
         facts.caught.set(mark.of, [...(facts.caught.get(mark.of) ?? []), activity.copy]);
-      // Only a failure fires a catch callback.
-      if (mark.kind === 'catch') noteFailure(activity.copy);
-      return;
+      }
+      if (facts.catalog.chains.get(mark.of)?.cap) facts.ended.add(mark.of);
+      // Only a failure fires these.
+      if (mark.kind === 'catch' || mark.kind === 'failed') noteFailure(activity.copy);
+      return learnActions(facts, activity, script?.actions ?? [], { batch: mark.batch });
     case 'ran':
+    case 'sleep':
       return;
   }
+}
+
+/** The jobs that an actor has dispatched with this lock, oldest first. */
+function askersOf(facts: Facts, { dispatchTimes }: Activity, key: string): string[] {
+  return [...dispatchTimes.keys()].filter((job) => lockOf(facts.catalog, job)?.key === key);
 }
 
 function learnLock(facts: Facts, key: string, job: string): void {
@@ -164,20 +218,28 @@ function learnLock(facts: Facts, key: string, job: string): void {
 function learnState(
   facts: Facts,
   activity: Activity | undefined,
-  { actor, snapshot, effects }: Event & { type: 'state' },
+  { snapshot, effects }: Event & { type: 'state' },
 ) {
   for (const job of snapshot.jobs) copyOf(facts, job);
   for (const { kind, copy: id = '', lockKey = '' } of effects) {
     const copy = facts.copies.get(id);
-    if (kind === 'push' && copy && actor === OPERATOR) {
+    if (kind === 'push' && copy && activity?.task === 'retry') {
       copy.failed = false;
       copy.retried = true;
     } else if (kind === 'push' && copy) {
       copy.pushes++;
       copy.dispatchedAt = activity?.dispatchTimes.get(copy.job) ?? facts.now;
     } else if (kind === 'fail') noteFailure(copy);
-    else if (kind === 'delete' && activity) activity.copy ??= copy;
-    else if (kind === 'lock' && activity?.locking) learnLock(facts, lockKey, activity.locking.job);
+    else if (kind === 'delete' && copy && activity?.task === 'clear') copy.flushed = true;
+    else if (kind === 'delete' && copy && activity) {
+      activity.copy ??= copy;
+      if (!activity.completed && mayFailUnannounced(facts, copy)) noteFailure(copy);
+    } else if (kind === 'lock' && activity) {
+      const holder = askersOf(facts, activity, lockKey).findLast(
+        (job) => !facts.dropped.some((each) => each.job === job),
+      );
+      learnLock(facts, lockKey, holder ?? activity.locking?.job ?? '');
+    }
   }
   const failedBefore = facts.snapshot.failed;
   for (const job of activity?.task === 'flush' ? failedBefore : []) copyOf(facts, job).flushed = true;
@@ -191,6 +253,7 @@ export function learn(facts: Facts, event: Event): void {
   if (event.type === 'task') {
     const begun: Activity = {
       task: event.task.kind,
+      taken: [],
       attempts: 0,
       dispatchTimes: new Map(),
       transactions: new Set(),

@@ -1,6 +1,8 @@
 // The built-in guarantees, and the judging of a history by them.
 
-import { type Event, type History, OPERATOR } from '../src/run/history.ts';
+import { type Event, type History } from '../src/run/history.ts';
+import type { Scenario } from '../src/scenario/types.ts';
+import { requestedGuarantees } from './application.ts';
 import { batchCallbackOnce, batchCountsTrue, batchSettles, batchThenAfterAll } from './batches.ts';
 import { chainCompletes, chainEndsOneWay, chainInOrder, chainLinkOnce } from './chains.ts';
 import { type Facts, learn, noFacts } from './facts.ts';
@@ -29,6 +31,11 @@ export const GUARANTEES: Guarantee[] = [
 
 export const GUARANTEE_NAMES = GUARANTEES.map(({ name }) => name);
 
+/** The built-in guarantees, and those that only mean something for this scenario. */
+export function guaranteesFor(scenario: Scenario): Guarantee[] {
+  return [...GUARANTEES, ...requestedGuarantees(scenario)];
+}
+
 export interface Violation {
   property: string;
   message: string;
@@ -46,7 +53,7 @@ export interface Verdicts {
 type Hook = (guarantee: Guarantee, verify: Verify) => void;
 
 function hooksFor(facts: Facts, event: Event): Hook[] {
-  if (event.type === 'state' && event.actor !== OPERATOR) {
+  if (event.type === 'state' && facts.activities.get(event.actor)?.task !== 'retry') {
     return event.effects
       .flatMap(({ kind, copy = '' }) => (kind === 'push' ? (facts.copies.get(copy) ?? []) : []))
       .map((copy) => (guarantee, verify) => guarantee.onPush?.(copy, facts, verify));

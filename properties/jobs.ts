@@ -5,7 +5,8 @@ export const jobNotLost: Guarantee = {
   says: 'A job that reached the queue ends as completed or as a failed job on record, unless an operator flushed it.',
   remedy: 'keep your own record of the work that is owed, and reconcile it. failed_jobs is written last.',
   atEnd(facts, verify) {
-    for (const copy of facts.copies.values()) {
+    // On the sync queue no job ever reaches a queue.
+    for (const copy of facts.settings.sync ? [] : facts.copies.values()) {
       const onRecord = facts.snapshot.failed.some((failed) => failed.copy === copy.copy);
       verify(
         copy.succeeded || onRecord || copy.flushed || isQueued(facts, copy),

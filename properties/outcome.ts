@@ -5,6 +5,7 @@ import { callbackName, type Catalog, nameOf } from '../src/run/catalog.ts';
 import type { History } from '../src/run/history.ts';
 import { EMPTY_SNAPSHOT } from '../src/model/observations.ts';
 import type { Family, Outcome, Scenario } from '../src/scenario/types.ts';
+import { isAtLeast } from '../src/version.ts';
 
 export function outcomeOf({ events }: History, catalog: Catalog): Outcome {
   const marks = events.flatMap((event) => (event.type === 'mark' ? event.mark : []));
@@ -22,6 +23,19 @@ export function outcomeOf({ events }: History, catalog: Catalog): Outcome {
     callbacks: marks.flatMap((mark) => (mark.mark === 'callback' ? callbackName(catalog, mark) : [])),
     failed: failed.map(({ job }) => nameOf(catalog, job)),
     locks: locks.toSorted(),
+    queued: events.flatMap((event) =>
+      event.type === 'state' && /^r\d/.test(event.actor)
+        ? event.effects.flatMap(({ kind, subject }) => (kind === 'push' ? subject : []))
+        : [],
+    ),
+    dropped: marks.flatMap((mark) => (mark.mark === 'dropped' ? nameOf(catalog, mark.job) : [])),
+    calls: marks
+      .filter((mark) => mark.mark === 'call')
+      .filter(
+        ({ name, key }, index, all) =>
+          key === undefined || all.findIndex((call) => call.name === name && call.key === key) === index,
+      )
+      .map(({ name }) => name),
     batches: batches
       .toSorted((a, b) => byAge.indexOf(a.id) - byAge.indexOf(b.id))
       .map(({ of, total, pending, failed, cancelled }) => ({
@@ -40,19 +54,31 @@ export interface Difference {
   actual: unknown;
 }
 
+/** A major version that the file does not list has the fix if it came after all that it does. */
+export function isFixedIn({ fixedIn = [] }: Scenario, version: string | undefined): boolean {
+  if (version === undefined || fixedIn.length === 0) return false;
+  const sameMajor = fixedIn.filter((fix) => Number.parseInt(fix, 10) === Number.parseInt(version, 10));
+  return (sameMajor.length > 0 ? sameMajor : fixedIn).every((fix) => isAtLeast(version, fix));
+}
+
 export function unmetExpectations(
   scenario: Scenario,
   family: Family,
   outcome: Outcome,
   violations: string[],
+  version?: string,
 ): Difference[] {
-  const { onDatabase, ...general } = scenario.expect ?? {};
+  const { onDatabase, onceFixed, ...general } = scenario.expect ?? {};
   const {
     violates,
     holds = [],
     batches,
     ...lists
-  } = { ...general, ...(family === 'database' ? onDatabase : {}) };
+  } = {
+    ...general,
+    ...(family === 'database' ? onDatabase : {}),
+    ...(isFixedIn(scenario, version) ? onceFixed : {}),
+  };
   const differences: Difference[] = [];
   const compare = (
     key: string,
@@ -63,7 +89,8 @@ export function unmetExpectations(
     if (expected !== undefined && !met) differences.push({ key, expected, actual });
   };
 
-  for (const key of ['runs', 'callbacks', 'failed'] as const) compare(key, lists[key], outcome[key]);
+  for (const key of ['runs', 'callbacks', 'failed', 'queued', 'dropped', 'calls'] as const)
+    compare(key, lists[key], outcome[key]);
   compare('locks', lists.locks?.toSorted(), outcome.locks);
   compare(
     'batches',

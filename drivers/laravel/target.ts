@@ -129,6 +129,9 @@ export async function laravelTarget(family: Family, options: LaravelTargetOption
     claims: [],
     conformance: true,
     defaultRuns: DEFAULT_RUNS,
+    version,
+    // queue:clear is not part of what a queue has to implement.
+    unsupported: foreign ? ['clear'] : [],
     description,
     open: (namespace) => remoteSession(name, command, namespace),
   };

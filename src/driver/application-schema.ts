@@ -3,7 +3,13 @@
 import { SQLSTATE } from './application.ts';
 
 export const APPLICATION_SCHEMA = `
-  CREATE TABLE app_rows (name text NOT NULL);
+  CREATE TABLE app_rows (name text NOT NULL, claimed boolean NOT NULL DEFAULT false);
+  CREATE UNIQUE INDEX ON app_rows (name) WHERE claimed;
+  CREATE FUNCTION claim_row(text) RETURNS boolean LANGUAGE sql AS $$
+    WITH claimed AS (
+      INSERT INTO app_rows SELECT $1, true WHERE NOT EXISTS (SELECT FROM app_rows WHERE name = $1)
+      ON CONFLICT DO NOTHING RETURNING 1
+    ) SELECT EXISTS (SELECT FROM claimed) $$;
   CREATE TABLE app_transactions (id text NOT NULL, doomed boolean NOT NULL);
   CREATE FUNCTION fail_commit() RETURNS trigger LANGUAGE plpgsql AS $$
     BEGIN RAISE 'scripted by queuecheck: could not serialize access' USING ERRCODE = '${SQLSTATE.serializationFailure}'; END $$;

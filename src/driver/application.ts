@@ -27,6 +27,9 @@ export interface Application {
   witness(id: string, doomed: boolean): Promise<unknown>;
   write(row: string): Promise<unknown>;
   read(row: string): Promise<boolean>;
+  /** Inserts the row unless it exists. Of two that race, one waits and then gets false. */
+  claim(row: string): Promise<boolean>;
+  erase(row: string): Promise<unknown>;
   logFailed(record: FailedRecord): Promise<unknown>;
   listFailed(): Promise<FailedRecord[]>;
   /** With no uuid, all of them. */

@@ -34,6 +34,7 @@ export class MemoryConnection implements Application {
   readonly #database: () => MemoryDatabase;
   readonly #step: Step;
   #aborted = false;
+  #waitsFor?: MemoryConnection;
 
   constructor(database: () => MemoryDatabase, step: Step) {
     this.#database = database;
@@ -70,17 +71,31 @@ export class MemoryConnection implements Application {
     throw sqlError(code);
   }
 
+  /** Of connections that wait for each other, the last to begin waiting gets an error. */
+  #waitFor(row: string | undefined): typeof BLOCKED | undefined {
+    const holding = ([connection, changes]: [MemoryConnection, Change[]]) =>
+      connection !== this && changes.some(({ locks }) => locks === row);
+    this.#waitsFor = row === undefined ? undefined : [...this.#database().open].find(holding)?.[0];
+    for (let holder = this.#waitsFor; holder; holder = holder.#waitsFor) {
+      if (holder !== this) continue;
+      this.#waitsFor = undefined;
+      this.#raise(SQLSTATE.deadlock);
+    }
+    return this.#waitsFor && BLOCKED;
+  }
+
+  #record(change: Change): void {
+    const database = this.#database();
+    if (this.#changes) this.#changes.push(change);
+    else database.data = change.apply(database.data);
+  }
+
   /** Returns the data as this connection then sees it. `exists` guards a unique key. */
   #modify(label: string, change: Change, exists?: (data: Data) => boolean): Promise<Data> {
     return this.#statement(label, (data) => {
-      const database = this.#database();
-      const others = [...database.open].flatMap(([connection, changes]) =>
-        connection === this ? [] : changes,
-      );
-      if (change.locks && others.some(({ locks }) => locks === change.locks)) return BLOCKED;
+      if (this.#waitFor(change.locks)) return BLOCKED;
       if (exists?.(data)) this.#raise(SQLSTATE.uniqueViolation);
-      if (this.#changes) this.#changes.push(change);
-      else database.data = change.apply(database.data);
+      this.#record(change);
       return change.apply(data);
     });
   }
@@ -131,6 +146,7 @@ export class MemoryConnection implements Application {
 
   forget(): void {
     this.#database().open.delete(this);
+    this.#waitsFor = undefined;
     this.#aborted = false;
   }
 
@@ -147,6 +163,29 @@ export class MemoryConnection implements Application {
 
   read(row: string) {
     return this.#statement('read', ({ rows }) => rows.includes(row));
+  }
+
+  claim(row: string) {
+    return this.#statement('claim', ({ rows }) => {
+      if (rows.includes(row)) return false;
+      if (this.#waitFor(`claim ${row}`)) return BLOCKED;
+      this.#record({ locks: `claim ${row}`, apply: (data) => ({ ...data, rows: [...data.rows, row] }) });
+      return true;
+    });
+  }
+
+  erase(row: string) {
+    return this.#statement('delete', ({ rows }) => {
+      const seen = rows.filter((name) => name === row).length;
+      const locks = this.#database().data.rows.includes(row) && seen > 0 ? `row ${row}` : undefined;
+      if (this.#waitFor(locks)) return BLOCKED;
+      // Rows that others insert before this commits were not seen, and stay.
+      const apply = (data: Data) => {
+        let left = seen;
+        return { ...data, rows: data.rows.filter((name) => name !== row || left-- <= 0) };
+      };
+      return this.#record({ locks, apply });
+    });
   }
 
   logFailed(record: FailedRecord) {

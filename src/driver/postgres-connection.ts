@@ -85,6 +85,14 @@ export class PostgresConnection implements Database, Application {
     return (await this.query('SELECT FROM app_rows WHERE name = $1 LIMIT 1', [row])).rowCount === 1;
   }
 
+  async claim(row: string) {
+    return (await this.query('SELECT WHERE claim_row($1)', [row])).rowCount === 1;
+  }
+
+  erase(row: string) {
+    return this.query('DELETE FROM app_rows WHERE name = $1', [row]);
+  }
+
   logFailed({ uuid, queue, payload }: FailedRecord) {
     return this.query('INSERT INTO failed_jobs (uuid, queue, payload) VALUES ($1, $2, $3)', [
       uuid,

@@ -21,6 +21,7 @@ export interface RunState {
   translator: Translator;
   now: number;
   ids: number;
+  counters: Map<string, number>;
 }
 
 /** The errors that a correct driver can meet with no fault injected. */
@@ -86,7 +87,7 @@ export class DriverProcess {
       const request = resume(protocol, reply);
       if (request.ask === 'task') {
         this.touched.clear();
-        return host({ type: 'done', threw: request.threw });
+        return host({ type: 'done', threw: request.threw, exits: request.exits });
       }
       if (request.ask === 'store') reply = await this.#operate(request, run);
       else if (request.ask === 'mark') {
@@ -94,7 +95,10 @@ export class DriverProcess {
       } else if (request.ask === 'now') reply = { value: run.now };
       // Ids sort in the order of their making, as a store that breaks ties by payload will see them.
       else if (request.ask === 'id') reply = { value: String(++run.ids).padStart(8, '0') };
-      else reply = { value: true };
+      else if (request.ask === 'count') {
+        run.counters.set(request.key, (run.counters.get(request.key) ?? 0) + 1);
+        reply = { value: run.counters.get(request.key) };
+      } else reply = { value: true };
     }
   }
 

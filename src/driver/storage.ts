@@ -29,7 +29,6 @@ export interface Shared {
 }
 
 export class Storage {
-  readonly queue: Queue;
   readonly locks: Locks;
   readonly ledger: Ledger;
   readonly probe?: (now: number) => Promise<unknown>;
@@ -38,6 +37,7 @@ export class Storage {
   readonly #step: Step;
   readonly #postgres = new Map<Via, PostgresConnection>();
   readonly #inMemory = new Map<Via, MemoryConnection>();
+  readonly #queues = new Map<Via, Queue>();
   #redis?: Redis;
 
   constructor(shared: Shared, door: Door, step: Step) {
@@ -45,11 +45,16 @@ export class Storage {
     this.#door = door;
     this.#step = step;
     const { parts, behaviour } = shared;
-    this.queue = parts.queue.open(this.#contextOn(behaviour.queueOn));
+    this.queueOn(behaviour.queueOn);
     this.locks = parts.locks.open(this.#contextOn(behaviour.locksOn));
     this.probe = parts.probe?.open(this.#contextOn('default'));
     this.ledger =
       parts.ledger?.open(this.#contextOn(behaviour.ledgerOn)) ?? this.#inMemoryOn('default').ledger;
+  }
+
+  /** A scenario may move the jobs table to a connection of its own. */
+  queueOn(via = this.#shared.behaviour.queueOn): Queue {
+    return cached(this.#queues, via, () => this.#shared.parts.queue.open(this.#contextOn(via)));
   }
 
   application(via: Via): Application {

@@ -54,6 +54,9 @@ export function driverTarget(driver: Driver): Target {
     claims: [...(driver.claims ?? []), ...guarantees.map(({ name }) => name)],
     guarantees,
     waits,
+    // Each needs more of a store than a driver has to give.
+    unsupported: ['databaseLocks', 'retryBatch', 'clear'],
+    version: REFERENCE_VERSION,
     conformance: driver.conformance ?? true,
     defaultRuns: needs.length === 0 ? DEFAULT_RUNS.withoutServers : DEFAULT_RUNS.withServers,
     description: `the ${driver.name} driver, under the model of Laravel ${REFERENCE_VERSION}`,
@@ -96,6 +99,7 @@ function driverSession(shared: Shared, gate: Gate): Session {
     translator: new Translator(),
     now: EPOCH,
     ids: 0,
+    counters: new Map<string, number>(),
   });
   let run: RunState = newRun(settingsOf({ requests: [] }));
   let snapshot: Snapshot = EMPTY_SNAPSHOT;

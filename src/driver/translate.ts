@@ -27,6 +27,8 @@ export const CHANGES: Partial<Record<Operation['op'], PartName>> = {
   cancelBatch: 'ledger',
   deleteBatch: 'ledger',
   write: 'application',
+  claim: 'application',
+  erase: 'application',
   witness: 'application',
   logFailed: 'application',
   forgetFailed: 'application',
@@ -75,11 +77,11 @@ export class Translator {
   }
 
   async perform(storage: Storage, via: Via, operation: Operation, now: number): Promise<unknown> {
-    const { queue, locks, ledger } = storage;
+    const { locks, ledger } = storage;
     switch (operation.op) {
       case 'push':
         this.#queues.add(operation.queue);
-        return queue.push(
+        return storage.queueOn(via).push(
           operation.envelopes.map((envelope) => ({
             queue: operation.queue,
             payload: this.#encode(envelope),
@@ -88,7 +90,7 @@ export class Translator {
           })),
         );
       case 'reserve': {
-        const job = await queue.reserve(operation.queue, operation.now, operation.until);
+        const job = await storage.queueOn(via).reserve(operation.queue, operation.now, operation.until);
         if (!job) return undefined;
         ensure(Number.isInteger(job.attempts), 'reserve must return attempts as a number', job);
         const envelope = this.#decode(job.payload) as Envelope;
@@ -100,13 +102,16 @@ export class Translator {
         } satisfies Delivery;
       }
       case 'release':
-        return queue.release(this.#reserved(operation.delivery), operation.availableAt);
+        return storage.queueOn(via).release(this.#reserved(operation.delivery), operation.availableAt);
       case 'delete':
-        return queue.delete(this.#reserved(operation.delivery));
+        return storage.queueOn(via).delete(this.#reserved(operation.delivery));
       case 'migrate':
       case 'lockJob':
       case 'touchJob':
         return undefined;
+      case 'clear':
+      case 'listBatches':
+        throw new Nonsense(`a driver has no operation for ${operation.op}`);
       case 'acquire':
         this.#lockKeys.add(operation.key);
         return locks.acquire(operation.key, operation.owner, operation.seconds, operation.now);
@@ -138,6 +143,8 @@ export class Translator {
         return storage.application(via)[operation.op](operation.level);
       case 'write':
       case 'read':
+      case 'claim':
+      case 'erase':
         return storage.application(via)[operation.op](operation.row);
       case 'witness':
         return storage.application(via).witness(operation.id, operation.doomed);
@@ -165,7 +172,7 @@ export class Translator {
   async inspect(storage: Storage, part: PartName, now: number): Promise<Partial<Snapshot>> {
     switch (part) {
       case 'queue': {
-        const jobs = this.#queues.size === 0 ? [] : await storage.queue.inspect([...this.#queues]);
+        const jobs = this.#queues.size === 0 ? [] : await storage.queueOn().inspect([...this.#queues]);
         return {
           jobs: listOf(jobs, 'queue.inspect').map((job) => {
             const { queue, attempts, reserved, dueAt } = job;

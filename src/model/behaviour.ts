@@ -2,7 +2,7 @@
 
 import { UsageError } from '../errors.ts';
 import { suggest } from '../scenario/problem.ts';
-import type { Family } from '../scenario/types.ts';
+import type { Family, Settings } from '../scenario/types.ts';
 import { isAtLeast } from '../version.ts';
 import type { Via } from './operations.ts';
 
@@ -11,6 +11,18 @@ export type Undecided = boolean | 'either';
 
 /** Each is false before the version that brought it. */
 const SINCE_VERSION = {
+  /** Failing a job that timed out first rolls back the transactions that it left open. */
+  timeoutRollsBack: '10.32.0',
+  /** A job whose model is gone frees its unique lock. */
+  missingModelUnlocks: '11.39.0',
+  /** An until-processing lock is freed after the middleware has let the job through, not before. */
+  unlocksAfterMiddleware: '11.40.0',
+  /** A rollback frees the unique lock of a job that waited for the commit. */
+  rollbackUnlocks: '12.10.0',
+  /** An until-processing job that middleware skipped frees its lock. */
+  skippedJobUnlocks: '12.21.0',
+  /** A member that is deleted for a missing model counts as a success. */
+  discardedMemberCounts: '12.51.0',
   /** An error after a database queue picked a job fails that job. */
   reserveErrorFailsJob: '12.54.0',
   /** Reconnecting runs the rollback callbacks of transactions that Laravel had lost track of. */
@@ -27,6 +39,14 @@ const SINCE_VERSION = {
   eventsRereadBatch: '13.33.0',
   /** A push that throws frees the unique lock. */
   failedPushUnlocks: '13.37.0',
+  /** A deadlock while taking a database lock inside a transaction is thrown on. */
+  lockDeadlockThrows: '13.37.0',
+  /** Finding a database lock taken is no SQL error, so it does not abort a transaction. */
+  lockConflictIsQuiet: '13.39.0',
+  /** queue:retry goes on when a job's model is gone. */
+  retryToleratesMissingModel: '13.39.0',
+  /** A member that fails for a missing model counts as a failure. */
+  missingModelFailureCounts: '13.40.0',
   /** A COMMIT that fails discards the pushes that waited for it. */
   failedCommitDiscardsCallbacks: '13.39.0',
   /** A deadlock in a nested transaction rolls back to its savepoint. */
@@ -98,4 +118,13 @@ export function withSwitches(behaviour: Behaviour, settings: string[] = []): Beh
     return [name, value === 'true'] as const;
   });
   return { ...behaviour, ...Object.fromEntries(changes) };
+}
+
+/** A scenario's settings can move the locks and the jobs table to other connections. */
+export function underSettings(behaviour: Behaviour, { databaseLocks, jobsConnection }: Settings): Behaviour {
+  return {
+    ...behaviour,
+    ...(databaseLocks && { locksOn: 'default', lockInTwoStatements: true }),
+    ...(jobsConnection === 'separate' && behaviour.queueOn === 'default' && { queueOn: 'queue' }),
+  };
 }

@@ -4,7 +4,11 @@
 import type { Action } from '../scenario/plan.ts';
 import type { JobOutcome } from '../scenario/types.ts';
 
-export type Task = { kind: 'request'; actions: Action[] } | { kind: 'poll' | 'retry' | 'flush' };
+export type Task =
+  | { kind: 'request'; actions: Action[] }
+  /** Without `queues`, those of the settings. */
+  | { kind: 'poll'; queues?: string[] }
+  | { kind: 'retry' | 'flush' };
 
 /**
  * `job` is the id from the plan. `copy` is the uuid of one payload: a link that is handed on twice is
@@ -16,7 +20,7 @@ export interface JobReference {
   batch?: string;
 }
 
-export type CallbackKind = 'then' | 'catch' | 'finally';
+export type CallbackKind = 'then' | 'catch' | 'finally' | 'progress' | 'failed';
 
 export type Mark =
   /** A worker has reserved a job and is about to process it. */
@@ -31,13 +35,25 @@ export type Mark =
   | { mark: 'locking' | 'dropped'; job: string }
   /** A statement that dispatches has returned, or a transaction statement is over. */
   | { mark: 'returned'; action: string }
-  /** `of` is the plan's id of a batch or a chain. `batch` is the stored batch. */
+  /** Middleware let the job end without running it. */
+  | { mark: 'skipped'; job: string }
+  /** An outside effect, which no rollback undoes. */
+  | { mark: 'call'; name: string; key?: string }
+  /** The answer comes when the time has passed, and says whether the job has timed out. */
+  | { mark: 'sleep'; seconds: number }
+  /** An operator's command begins, and lasts until its statement returns. */
+  | { mark: 'operate'; action: string }
+  /** `of` is the plan's id of a batch, a chain or a job. `batch` is the stored batch. The answer is its Script. */
   | { mark: 'callback'; kind: CallbackKind; of: string; batch?: string };
 
-/** What one run of a handler does. */
+/** The answer to a mark: what one run of a handler or a callback does. */
 export interface Script {
   actions: Action[];
   outcome: JobOutcome;
+  /** For `sleep`: how long it lasted, which is less than was asked if the job timed out. */
+  slept?: number;
+  /** For `operate`: the plans of the batches that have the name. */
+  batches?: string[];
 }
 
 export interface StoredJob extends JobReference {

@@ -10,6 +10,11 @@ export type SqlConnection = Connection | 'queue' | 'locks' | 'ledger';
 /** `redis` stands for any store that has no transactions. */
 export type Via = SqlConnection | 'redis';
 
+export interface LockReference {
+  key: string;
+  owner?: string;
+}
+
 /** A job as it travels: Laravel's serialized command. */
 export interface Envelope {
   /** Comes first, so that a store that orders ties by payload keeps them oldest first. */
@@ -21,7 +26,13 @@ export interface Envelope {
   /** The chain whose catch callback this job carries. */
   chain?: string;
   batch?: string;
+  /** The batch of the links that its chain was dispatched with. */
+  chainBatch?: string;
   lockOwner?: string;
+  /** The unique lock that Laravel's Context named when the payload was made. It may be another job's. */
+  context?: LockReference;
+  /** The time after which it is not tried again. */
+  retryUntil?: number;
   /** `->afterCommit()` or `->beforeCommit()`. */
   afterCommit?: boolean;
   /** How often an operator has re-encoded the payload to retry it. */
@@ -42,6 +53,7 @@ export interface Delivery {
 export interface BatchOptions {
   of: string;
   allowFailures: boolean;
+  hasProgress?: boolean;
   queue?: string;
   /** For a batch step: its chain, and the step after it. */
   chain?: string;
@@ -53,6 +65,8 @@ export interface Batch extends BatchCounts {
   options: BatchOptions;
   /** The copies that have succeeded, where each is counted once. */
   counted?: string[];
+  /** The copies that have failed, and have not succeeded since. */
+  failedCopies?: string[];
 }
 
 export interface FailedJob {
@@ -66,6 +80,11 @@ export type QueueOperation =
   | { op: 'delete'; delivery: Delivery }
   | { op: 'release'; delivery: Delivery; availableAt: number };
 
+/** What only queue:clear and queue:retry-batch need. Drivers have no such operations. */
+export type OperatorOperation =
+  /** A DELETE that has to wait returns the rows that it saw at its start. It goes on when given them as `rows`. */
+  { op: 'clear'; queue: string; rows?: string[] } | { op: 'listBatches'; of: string[] };
+
 /** Steps that Laravel takes on their own, and that a driver takes within the operation beside them. */
 export type InnerOperation =
   | { op: 'migrate'; queue: string; from: 'delayed' | 'reserved'; now: number }
@@ -74,7 +93,15 @@ export type InnerOperation =
 
 export type LockOperation =
   /** `only` limits it to inserting a new lock, or to taking over a stored one. */
-  | { op: 'acquire'; key: string; owner: string; seconds: number; now: number; only?: 'new' | 'stored' }
+  | {
+      op: 'acquire';
+      key: string;
+      owner: string;
+      seconds: number;
+      now: number;
+      only?: 'new' | 'stored';
+      conflictRaises?: boolean;
+    }
   | { op: 'unlock'; key: string; owner?: string };
 
 export type LedgerOperation =
@@ -87,7 +114,7 @@ export type TransactionOperation =
   { op: 'begin' | 'commit' | 'rollback' | 'deadlock' } | { op: 'savepoint' | 'rollbackTo'; level: number };
 
 export type ApplicationOperation =
-  | { op: 'write' | 'read'; row: string }
+  | { op: 'write' | 'read' | 'claim' | 'erase'; row: string }
   /** A doomed transaction fails at COMMIT. */
   | { op: 'witness'; id: string; doomed: boolean }
   | { op: 'logFailed'; job: FailedJob }
@@ -97,6 +124,7 @@ export type ApplicationOperation =
 export type Operation =
   | QueueOperation
   | InnerOperation
+  | OperatorOperation
   | LockOperation
   | LedgerOperation
   | TransactionOperation
@@ -109,6 +137,9 @@ export interface Results {
   /** Nothing for a batch that is gone, or a job that is not counted again. */
   countJob: Pick<BatchCounts, 'pending' | 'failed'> | undefined;
   read: boolean;
+  claim: boolean;
+  clear: string[] | undefined;
+  listBatches: string[];
   findFailed: FailedJob | undefined;
   /** Newest first. */
   listFailed: string[];
@@ -122,13 +153,15 @@ export type Request =
   | { ask: 'now' }
   /** A string that has not been given out before. */
   | { ask: 'id'; for: string }
+  /** Adds one to a counter that all workers share, and returns it. */
+  | { ask: 'count'; key: string }
   /** Either answer is correct. */
   | { ask: 'choice' }
   /** Ends a task; the answer is the next. `fresh` says that nothing in memory outlives it. */
-  | { ask: 'task'; threw: boolean; fresh: boolean };
+  | { ask: 'task'; threw: boolean; fresh: boolean; exits?: boolean };
 
-/** The kinds of exception that Laravel tells apart. `rollback` is a transaction body's own throw. */
-export type FailureKind = 'lost' | 'concurrency' | 'rollback' | 'other';
+/** The kinds of exception that Laravel tells apart. `rollback` is a transaction body's own throw; `missing` is a missing model. */
+export type FailureKind = 'lost' | 'concurrency' | 'rollback' | 'missing' | 'other';
 
 export type Reply = { value?: unknown; failure?: FailureKind };
 
@@ -140,5 +173,6 @@ export const FAILURES: Record<FailureKind, Failure> = {
   lost: new Failure('lost'),
   concurrency: new Failure('concurrency'),
   rollback: new Failure('rollback'),
+  missing: new Failure('missing'),
   other: new Failure('other'),
 };

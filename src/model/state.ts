@@ -4,8 +4,8 @@ import { advance, type Cursor, cursorKey, startCursor } from './cursor.ts';
 import type { Reply, Request, Via } from './operations.ts';
 import type { Setup } from './protocol/process.ts';
 import { apply } from './store/apply.ts';
-import { EMPTY_STORE, type Store } from './store/tables.ts';
-import { endTransaction } from './store/transactions.ts';
+import { EMPTY_STORE, type Session, type Store } from './store/tables.ts';
+import { endTransaction, raise } from './store/transactions.ts';
 
 interface Actor {
   /** With its last reply taken in. */
@@ -65,6 +65,10 @@ export function stepsFrom(state: State, actor: string): State[] {
       const [next, value] = issue(state, request.for);
       return [moved(next, actor, cursor, { value })];
     }
+    case 'count': {
+      const [next] = issue(state, request.key);
+      return [moved(next, actor, cursor, { value: next.issued[request.key] })];
+    }
     case 'choice':
       return [true, false].map((value) => moved(state, actor, cursor, { value }));
     case 'store':
@@ -84,7 +88,7 @@ function storeSteps(
   // The operation is run once for each sequence of choices that it can make.
   const sequences: number[][] = [[]];
   for (const sequence of sequences) {
-    const session = { store: state.store, name: sessionName(actor, via) };
+    const session: Session = { store: state.store, name: sessionName(actor, via) };
     let next = state;
     let made = 0;
     const reply = apply(session, operation, {
@@ -103,9 +107,26 @@ function storeSteps(
         return id;
       },
     });
-    if (reply) results.push(moved({ ...next, store: session.store }, actor, cursor, reply, via));
+    const answered = reply ?? (closesCycle(state, session) ? raise(session, 'concurrency') : undefined);
+    if (answered) results.push(moved({ ...next, store: session.store }, actor, cursor, answered, via));
   }
   return results;
+}
+
+/** Whether those that a session waits for are about to wait for it in turn. */
+function closesCycle(state: State, { name, waitsFor }: Session): boolean {
+  const met = new Set<string>();
+  for (let holder = waitsFor; holder !== undefined && !met.has(holder); ) {
+    if (holder === name) return true;
+    met.add(holder);
+    const [actor = ''] = holder.split(' ');
+    const request = requestOf(state, actor);
+    if (request.ask !== 'store') return false;
+    const session: Session = { store: state.store, name: sessionName(actor, request.via) };
+    const context = { keepsPlace: state.setup.behaviour.expiredKeepsPlace, choose: () => 0, newId: String };
+    holder = apply(session, request.operation, context) ? undefined : session.waitsFor;
+  }
+  return false;
 }
 
 function sessionName(actor: string, via: Via | ''): string {

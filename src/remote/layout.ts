@@ -12,7 +12,7 @@ export const LARAVEL_SCHEMA = `${APPLICATION_SCHEMA}
     reserved_at integer, available_at integer NOT NULL, created_at integer NOT NULL
   );
   CREATE TABLE job_batches (
-    id text PRIMARY KEY, name text NOT NULL, total_jobs integer NOT NULL, pending_jobs integer NOT NULL,
+    position bigserial, id text PRIMARY KEY, name text NOT NULL, total_jobs integer NOT NULL, pending_jobs integer NOT NULL,
     failed_jobs integer NOT NULL, failed_job_ids text NOT NULL, options text,
     cancelled_at integer, created_at integer NOT NULL, finished_at integer
   );
@@ -25,7 +25,7 @@ export const QUEUE_TABLES = `
   WHERE schemaname = current_schema() AND tablename NOT IN ('failed_jobs', 'job_batches') ORDER BY 1`;
 
 const TAG = /qc_([0-9a-f]+)_([0-9a-f-]*)_([0-9a-f-]+)_qc/g;
-const UNIQUE_LOCK = /^laravel_unique_job:.*:([0-9a-f]*)$/;
+const LOCK_KEY = /^(?:laravel_unique_job:.*|laravel-queue-overlap):([0-9a-f]*)$/;
 
 const fromHex = (hex = '') => Buffer.from(hex, 'hex').toString();
 
@@ -38,7 +38,7 @@ function jobsIn(text: string): JobReference[] {
 }
 
 function locksAmong(keys: string[]): string[] {
-  return keys.flatMap((key) => UNIQUE_LOCK.exec(key)?.slice(1).map(fromHex) ?? []);
+  return keys.flatMap((key) => LOCK_KEY.exec(key)?.slice(1).map(fromHex) ?? []);
 }
 
 /** What one server holds. `anywhere` is every payload in it, however it is stored. */

@@ -11,12 +11,14 @@ const mark = z.discriminatedUnion('mark', [
   z.object({ mark: z.literal('take'), job, copy: z.string(), batch, attempts: z.number() }),
   z.object({ mark: z.literal('start'), job }),
   z.object({ mark: z.literal('ran'), job }),
-  z.object({ mark: z.enum(['locking', 'dropped']), job }),
+  z.object({ mark: z.enum(['locking', 'dropped', 'skipped']), job }),
   z.object({ mark: z.literal('end'), job, outcome: z.enum(['ok', 'throw', 'release', 'fail']) }),
-  z.object({ mark: z.literal('returned'), action: z.string() }),
+  z.object({ mark: z.enum(['returned', 'operate']), action: z.string() }),
+  z.object({ mark: z.literal('call'), name: z.string(), key: z.string().optional() }),
+  z.object({ mark: z.literal('sleep'), seconds: z.number() }),
   z.object({
     mark: z.literal('callback'),
-    kind: z.enum(['then', 'catch', 'finally']),
+    kind: z.enum(['then', 'catch', 'finally', 'progress', 'failed']),
     of: z.string(),
     batch,
   }),
@@ -31,7 +33,12 @@ export const launcherMessage = z.object({
 export const actorMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('hello'), pid: z.int().min(2) }),
   z.object({ type: z.literal('mark'), mark }),
-  z.object({ type: z.literal('done'), threw: z.boolean(), error: z.string().nullish() }),
+  z.object({
+    type: z.literal('done'),
+    threw: z.boolean(),
+    exits: z.boolean().optional(),
+    error: z.string().nullish(),
+  }),
 ]);
 
 export function send(stream: Writable, message: object): void {

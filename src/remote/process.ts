@@ -16,6 +16,8 @@ export interface Surroundings {
   prefix?: string;
   /** The file that holds the virtual time. */
   clock: string;
+  /** A folder that all actors share, and that is removed afterwards. */
+  scratch: string;
 }
 
 export class RemoteProcess {
@@ -35,7 +37,7 @@ export class RemoteProcess {
   }
 
   static async start(
-    { gate, launcher, prefix, clock }: Surroundings,
+    { gate, launcher, prefix, clock, scratch }: Surroundings,
     folder: string,
   ): Promise<RemoteProcess> {
     const actor = new RemoteProcess(gate, folder);
@@ -47,7 +49,14 @@ export class RemoteProcess {
       const greeted = new Promise<void>((resolve) => {
         listener.once('connection', (connection) => actor.#listenTo(connection, launcher, resolve));
       });
-      launcher.order({ type: 'spawn', socket, clock, postgres, redis: redis && { socket: redis, prefix } });
+      launcher.order({
+        type: 'spawn',
+        socket,
+        clock,
+        scratch,
+        postgres,
+        redis: redis && { socket: redis, prefix },
+      });
       await launcher.within('start an actor', greeted);
     } finally {
       listener.close();

@@ -53,6 +53,7 @@ export async function remoteSession(name: string, command: string[], namespace: 
   const clock = join(folder, 'clock');
   const idle: RemoteProcess[] = [];
   let spawned = 0;
+  let runs = 0;
   let now = 0;
   let run = { settings: settingsOf({ requests: [] }), tasks: 0, inRedis: NOTHING, inPostgres: NOTHING };
 
@@ -63,13 +64,17 @@ export async function remoteSession(name: string, command: string[], namespace: 
   return {
     async begin(settings) {
       run = { settings, tasks: 0, inRedis: NOTHING, inPostgres: NOTHING };
+      runs++;
       showTime(EPOCH);
       await gate.reset();
     },
     async spawn(host) {
       const process =
         idle.pop() ??
-        (await RemoteProcess.start({ gate, launcher, prefix, clock }, join(folder, String(++spawned))));
+        (await RemoteProcess.start(
+          { gate, launcher, prefix, clock, scratch: folder },
+          join(folder, String(++spawned)),
+        ));
       process.host = host;
       let tasks = 0;
       return {
@@ -78,6 +83,7 @@ export async function remoteSession(name: string, command: string[], namespace: 
             type: 'task',
             task,
             settings: run.settings,
+            run: runs,
             serial: ++run.tasks,
             first: ++tasks === 1,
           }),

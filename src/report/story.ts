@@ -22,6 +22,7 @@ const VERBS: Record<EffectKind, [string, string]> = {
   count: ['counts', 'counting'],
   fail: ['records the failure of', 'recording the failure of'],
   callback: ['calls', 'calling'],
+  call: ['calls', 'calling'],
   write: ['writes', 'writing'],
   commit: ['commits', 'committing'],
 };
@@ -34,6 +35,10 @@ function effectPhrase({ kind, subject }: Effect, form: 0 | 1 = 0): string {
 export function markPhrase(catalog: Catalog, mark: Mark): string {
   if (mark.mark === 'callback') return `calls ${callbackName(catalog, mark)}`;
   if (mark.mark === 'returned') return 'returns from its statement';
+  if (mark.mark === 'call') return `calls ${mark.name}`;
+  if (mark.mark === 'sleep') return `sleeps ${mark.seconds} s`;
+  if (mark.mark === 'operate')
+    return `runs queue:${catalog.commands.get(mark.action)?.batch === undefined ? 'clear' : 'retry-batch'}`;
   const job = nameOf(catalog, mark.job);
   switch (mark.mark) {
     case 'take':
@@ -46,6 +51,8 @@ export function markPhrase(catalog: Catalog, mark: Mark): string {
       return `${job} ${{ ok: 'returns', throw: 'throws', release: 'releases itself', fail: 'fails itself' }[mark.outcome]}`;
     case 'locking':
       return `asks for the lock of ${job}`;
+    case 'skipped':
+      return `skips ${job}`;
     case 'dropped':
       return `drops ${job} as a duplicate`;
   }
@@ -58,13 +65,17 @@ function phrasesOf(catalog: Catalog, event: Event, nextEffect?: Effect): string[
     case 'mark': {
       const { mark } = event;
       const link = 'job' in mark ? catalog.jobs.get(mark.job)?.link : undefined;
-      const tries = link?.kind === 'job' ? link.tries || Infinity : 1;
+      const tries = link?.kind === 'job' ? (link.retryUntil === undefined && link.tries) || Infinity : 1;
+      if (mark.mark === 'sleep' && (event.script?.slept ?? mark.seconds) < mark.seconds)
+        return ['sleeps past its timeout'];
       if (mark.mark === 'take' && mark.attempts > tries) return ['finds it out of tries'];
-      const notable = mark.mark === 'dropped' || (mark.mark === 'end' && mark.outcome !== 'ok');
+      const notable =
+        ['dropped', 'skipped', 'sleep', 'operate'].includes(mark.mark) ||
+        (mark.mark === 'end' && mark.outcome !== 'ok');
       return notable ? [markPhrase(catalog, mark)] : event.effects.map((effect) => effectPhrase(effect));
     }
     case 'command':
-      if (event.result === 'blocked') return ['waits for a row lock'];
+      if (event.result === 'blocked') return event.asleep ? [] : ['waits for a row lock'];
       return event.result === 'refused'
         ? [`gets an error${nextEffect ? ` before ${effectPhrase(nextEffect, 1)}` : ''}`]
         : [];

@@ -1,7 +1,15 @@
 // What each id in a history stands for, gathered from the actions that its actors were given.
 
-import type { Action, Link, Members, PlannedBatch } from '../scenario/plan.ts';
-import type { Mark } from '../model/observations.ts';
+import {
+  type Action,
+  type Cap,
+  innerActions,
+  type Link,
+  type Members,
+  type PlannedBatch,
+} from '../scenario/plan.ts';
+import type { Callbacks } from '../scenario/types.ts';
+import type { JobReference, Mark } from '../model/observations.ts';
 
 /** The transaction statements around something, outermost first. */
 export type Enclosure = { statement: string; attempt: string }[];
@@ -19,6 +27,8 @@ export interface Chain {
   id: string;
   name: string;
   links: Link[];
+  callbacks?: Callbacks;
+  cap?: Cap;
 }
 
 /** Members that join a batch together. */
@@ -32,6 +42,8 @@ export interface CatalogEntry {
   link: Link;
   dispatch?: Dispatch;
   chain?: Chain;
+  /** The job that put it into its own chain. */
+  insertedBy?: string;
 }
 
 export interface Catalog {
@@ -42,6 +54,8 @@ export interface Catalog {
   batches: Map<string, { batch: PlannedBatch; group: Group }>;
   /** What `add` statements bring, by the id of the stored batch. */
   additions: Map<string, Group[]>;
+  /** An operator's commands: a retry of the batches with this name, or else a clear. */
+  commands: Map<string, { batch?: string }>;
 }
 
 export function emptyCatalog(): Catalog {
@@ -51,15 +65,11 @@ export function emptyCatalog(): Catalog {
     chains: new Map(),
     batches: new Map(),
     additions: new Map(),
+    commands: new Map(),
   };
 }
 
-function registerLinks(
-  catalog: Catalog,
-  links: Link[],
-  dispatch?: Dispatch,
-  named?: { id: string; name: string },
-) {
+function registerLinks(catalog: Catalog, links: Link[], dispatch?: Dispatch, named?: Omit<Chain, 'links'>) {
   const [head] = links;
   if (!head) return;
   const chain = named || links.length > 1 ? { id: head.id, name: 'chain', ...named, links } : undefined;
@@ -79,11 +89,11 @@ function registerBatch(catalog: Catalog, batch: PlannedBatch, dispatch?: Dispatc
   catalog.batches.set(batch.id, { batch, group: registerGroup(catalog, batch.members, dispatch) });
 }
 
-/** `ownBatch` is the stored batch of the job whose handler has these actions. */
+/** `owner` is the job whose handler has these actions, or the stored batch whose callback has. */
 export function register(
   catalog: Catalog,
   actions: Action[],
-  ownBatch?: string,
+  owner: Partial<JobReference> = {},
   within: Enclosure = [],
 ): void {
   const dispatchOf = (id: string, chains: Link[][], afterCommit?: boolean): Dispatch => {
@@ -91,12 +101,20 @@ export function register(
     catalog.dispatches.set(id, dispatch);
     return dispatch;
   };
+  const ownBatch = owner.batch;
   for (const action of actions) {
-    if (action.do === 'dispatch') {
+    register(catalog, innerActions(action), owner, within);
+    if (action.do === 'push') registerLinks(catalog, [action.job], dispatchOf(action.id, [[action.job]]));
+    else if (action.do === 'prepend' || action.do === 'append') {
+      registerLinks(catalog, action.links);
+      for (const { id } of action.links) Object.assign(catalog.jobs.get(id) ?? {}, { insertedBy: owner.job });
+    } else if (action.do === 'retryBatch') catalog.commands.set(action.id, { batch: action.name });
+    else if (action.do === 'clear') catalog.commands.set(action.id, {});
+    else if (action.do === 'dispatch') {
       registerLinks(catalog, action.links, dispatchOf(action.id, [action.links], action.afterCommit));
     } else if (action.do === 'chain') {
-      const { id, name, links } = action;
-      registerLinks(catalog, links, dispatchOf(id, [links]), { id, name });
+      const { id, name, links, callbacks, cap } = action;
+      registerLinks(catalog, links, dispatchOf(id, [links]), { id, name, callbacks, cap });
     } else if (action.do === 'batch') {
       registerBatch(catalog, action.batch, dispatchOf(action.id, action.batch.members));
     } else if (action.do === 'add') {
@@ -104,7 +122,7 @@ export function register(
       if (ownBatch) catalog.additions.set(ownBatch, [...(catalog.additions.get(ownBatch) ?? []), group]);
     } else if (action.do === 'transaction') {
       for (const { id, body } of action.attempts) {
-        register(catalog, body, ownBatch, [...within, { statement: action.id, attempt: id }]);
+        register(catalog, body, owner, [...within, { statement: action.id, attempt: id }]);
       }
     }
   }

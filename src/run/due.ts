@@ -1,7 +1,7 @@
 // When the clock must jump to, for a queue that has nothing to give yet.
 
 import { EPOCH } from '../gate/command.ts';
-import type { Action } from '../scenario/plan.ts';
+import { type Action, innerActions } from '../scenario/plan.ts';
 import type { Settings } from '../scenario/types.ts';
 import type { Scheduler } from './scheduler.ts';
 
@@ -16,8 +16,11 @@ export function nextDueTime(scheduler: Scheduler, { queues, retryAfter }: Settin
 
 function delaysIn(actions: Action[]): number[] {
   return actions.flatMap((action) => {
-    if (action.do === 'transaction') return action.attempts.flatMap(({ body }) => delaysIn(body));
-    return action.do === 'dispatch' ? (action.delay ?? []) : [];
+    if (action.do === 'dispatch') return action.delay ?? [];
+    return delaysIn([
+      ...innerActions(action),
+      ...(action.do === 'transaction' ? action.attempts.flatMap(({ body }) => body) : []),
+    ]);
   });
 }
 
@@ -25,7 +28,14 @@ function delaysIn(actions: Action[]): number[] {
 function possibleDueTimes({ events, catalog, now }: Scheduler, retryAfter: number): number[] {
   const waits = [
     retryAfter,
-    ...[...catalog.jobs.values()].map(({ link }) => (link.kind === 'job' ? link.backoff : 0)),
+    ...[...catalog.jobs.values()].flatMap(({ link }) =>
+      link.kind === 'job'
+        ? [
+            link.backoff,
+            ...(link.middleware ?? []).flatMap((each) => ('key' in each ? (each.releaseAfter ?? []) : [])),
+          ]
+        : [],
+    ),
   ];
   const busyTimes = new Set<number>();
   let time = EPOCH;

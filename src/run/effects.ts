@@ -10,10 +10,15 @@ export interface Focus {
   job?: JobReference;
   /** The jobs whose unique lock it has asked for, newest first. */
   locking: string[];
+  /** For how many seconds its job has slept. */
+  slept?: number;
+  /** It is running an operator's command. */
+  operating?: boolean;
 }
 
 export function markEffects(catalog: Catalog, mark: Mark, snapshot: Snapshot): Effect[] {
   if (mark.mark === 'ran') return [{ kind: 'run', subject: nameOf(catalog, mark.job) }];
+  if (mark.mark === 'call') return [{ kind: 'call', subject: mark.name }];
   if (mark.mark === 'callback') return [{ kind: 'callback', subject: callbackName(catalog, mark) }];
   // Where a reservation does not show in the stored state, taking the job stands in for it.
   if (mark.mark === 'take' && snapshot.jobs.some((job) => job.copy === mark.copy && !job.place)) {
@@ -65,7 +70,7 @@ export function stateEffects(catalog: Catalog, before: Snapshot, after: Snapshot
   }
   for (const job of added(after.jobs, before.jobs, byCopy)) {
     onJob('delete', job);
-    focus.job ??= job;
+    if (!focus.operating) focus.job ??= job;
   }
 
   const counted = after.batches.some((batch) => {

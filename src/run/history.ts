@@ -16,6 +16,7 @@ export type EffectKind =
   | 'count'
   | 'fail'
   | 'callback'
+  | 'call'
   | 'write'
   | 'commit';
 
@@ -34,11 +35,17 @@ export function effectText({ kind, subject }: Effect): string {
 export type Event =
   | { type: 'task'; actor: string; task: Task }
   | { type: 'mark'; actor: string; mark: Mark; script?: Script; effects: Effect[] }
-  /** `resumed` is a blocked command that has now gone through. */
-  | { type: 'command'; actor: string; result: 'applied' | 'refused' | 'blocked' | 'resumed'; text?: string }
+  /** `resumed` is a blocked command that has now gone through. A job that sleeps is `blocked` for `asleep` seconds. */
+  | {
+      type: 'command';
+      actor: string;
+      result: 'applied' | 'refused' | 'blocked' | 'resumed';
+      text?: string;
+      asleep?: number;
+    }
   /** The committed state changed. `also` lists those whose blocked commands went through meanwhile. */
   | { type: 'state'; actor: string; also: string[]; snapshot: Snapshot; effects: Effect[] }
-  /** A process whose task met a fault `exits`, and a new one takes its place. */
+  /** A process whose task met a fault or timed out `exits`, and a new one takes its place. */
   | { type: 'done'; actor: string; threw: boolean; exits: boolean; error?: string }
   | { type: 'crash' | 'drop'; actor: string }
   | { type: 'advance'; seconds: number; now: number; snapshot: Snapshot }

@@ -48,7 +48,7 @@ export function modelSession(behaviour: Behaviour): Session {
       const request = requestOf(state, actor);
       if (request.ask === 'store')
         return host({ type: 'command', command: commandFor(actor, host, request) });
-      if (request.ask === 'task') return host({ type: 'done', threw: request.threw });
+      if (request.ask === 'task') return host({ type: 'done', threw: request.threw, exits: request.exits });
       if (request.ask === 'mark') {
         return host({ type: 'mark', mark: request.mark, answer: (script) => give(actor, host, script) });
       }

@@ -1,6 +1,7 @@
 // Runs a scenario on a target: its schedule, step by step, and then the drain.
 
-import { jobOf, lockKeyOf, settingsOf } from '../scenario/defaults.ts';
+import type { Task } from '../model/observations.ts';
+import { jobOf, lockKeyOf, queuesOf, settingsOf } from '../scenario/defaults.ts';
 import { plan } from '../scenario/plan.ts';
 import type { Scenario, Settings, Step } from '../scenario/types.ts';
 import { lockOf } from './catalog.ts';
@@ -58,6 +59,8 @@ class Run {
   readonly #refusals: Refusals;
   readonly #requests: string[];
   readonly #workers: string[];
+  /** The first worker of each pool, which is w1 alone unless workers have queue lists of their own. */
+  readonly #pollers: string[];
   readonly #begun = new Set<string>();
 
   constructor(scenario: Scenario, session: Session, options: RunOptions, rehearsed: Rehearsed) {
@@ -69,6 +72,8 @@ class Run {
     this.#scheduler = new Scheduler(scenario, session, options);
     this.#scheduler.shouldRefuse = this.#refusals.shouldRefuse;
     ({ requests: this.#requests, workers: this.#workers } = actorsOf(scenario));
+    const queuesOfEach = this.#workers.map((worker) => queuesOf(this.#settings, worker));
+    this.#pollers = this.#workers.filter((_, index) => queuesOfEach[index] !== queuesOfEach[index - 1]);
   }
 
   async perform(): Promise<History> {
@@ -112,7 +117,12 @@ class Run {
     } else if ('advance' in step) await this.#scheduler.advance(step.advance);
     else {
       await this.#runOn(OPERATOR);
-      await this.#scheduler.start(OPERATOR, { kind: 'retry' in step ? 'retry' : 'flush' });
+      const task: Task =
+        'retry' in step || 'flush' in step
+          ? { kind: 'retry' in step ? 'retry' : 'flush' }
+          : { kind: 'request', actions: plan(this.#scenario, [step], `${OPERATOR}${index}`) };
+      if (this.#scheduler.isBusy(OPERATOR)) return false;
+      await this.#scheduler.start(OPERATOR, task);
       await this.#runOn(OPERATOR);
     }
     return true;
@@ -121,7 +131,8 @@ class Run {
   /** Gives an idle actor its next task. A request has only one. */
   async #wake(actor: string): Promise<void> {
     if (this.#scheduler.isBusy(actor)) return;
-    if (this.#workers.includes(actor)) return this.#scheduler.start(actor, { kind: 'poll' });
+    if (this.#workers.includes(actor))
+      return this.#scheduler.start(actor, { kind: 'poll', queues: queuesOf(this.#settings, actor) });
     const statements = this.#scenario.requests[this.#requests.indexOf(actor)];
     if (!statements || this.#begun.has(actor)) return;
     this.#begun.add(actor);
@@ -188,17 +199,26 @@ class Run {
     }
   }
 
+  async #pollForWork(): Promise<boolean> {
+    for (const worker of this.#pollers) {
+      const from = this.#scheduler.events.length;
+      await this.#runOn(worker);
+      if (this.#scheduler.isBusy(worker) || this.#gotWorkSince(from)) return true;
+    }
+    return false;
+  }
+
   async #drain(): Promise<void> {
     const scheduler = this.#scheduler;
     for (;;) {
       for (const actor of this.#unfinished()) await this.#runOn(actor);
       this.#checkForCycle();
-      if (this.#unfinished().length > 0) continue;
+      const waking = scheduler.nextWaking();
+      if (waking !== undefined) await scheduler.advance(waking - scheduler.now);
+      if (this.#unfinished().length > 0 || (await this.#pollForWork())) continue;
 
-      const from = scheduler.events.length;
-      await this.#runOn('w1');
-      if (scheduler.isBusy('w1') || this.#gotWorkSince(from)) continue;
-      const due = nextDueTime(scheduler, this.#settings);
+      const polled = this.#pollers.flatMap((worker) => queuesOf(this.#settings, worker));
+      const due = nextDueTime(scheduler, { ...this.#settings, queues: polled });
       if (due === undefined) return;
       if (due <= scheduler.now) scheduler.halt('w1', 'a job is due, but a poll does not bring it');
       await scheduler.advance(due - scheduler.now);

@@ -29,6 +29,7 @@ interface Work extends Focus {
   blocked?: Command;
   /** Lets it go on from a mark. */
   resume?: () => void;
+  wakesAt?: number;
 }
 
 interface Actor {
@@ -75,6 +76,18 @@ export class Scheduler {
     return [...this.#actors.values()].filter(({ work }) => work?.blocked).map(({ name }) => name);
   }
 
+  /** When the first of the sleeping actors wakes. */
+  nextWaking(): number | undefined {
+    const times = [...this.#actors.values()].flatMap(({ work }) =>
+      work && this.#isAsleep(work) ? (work.wakesAt ?? []) : [],
+    );
+    return times.length > 0 ? Math.min(...times) : undefined;
+  }
+
+  #isAsleep({ wakesAt = 0 }: Work): boolean {
+    return wakesAt > this.now;
+  }
+
   async start(name: string, task: Task): Promise<void> {
     const { maxTasks = MAX_TASKS } = this.#options;
     if (++this.#tasks > maxTasks) {
@@ -97,7 +110,7 @@ export class Scheduler {
     const actor = this.#actors.get(name);
     const work = actor?.work;
     if (!actor || !work) return { stop: 'done', effects: [] };
-    if (work.blocked) return { stop: 'blocked', effects: [] };
+    if (work.blocked || this.#isAsleep(work)) return { stop: 'blocked', effects: [] };
     const { kept, resume } = work;
     work.kept = work.resume = undefined;
     kept?.deliver();
@@ -111,6 +124,7 @@ export class Scheduler {
       if (message.type === 'done') return this.#finish(actor, work, message);
       const effects = this.#takeMark(name, work, message);
       if (effects.length > 0) return { stop: 'mark', effects };
+      if (this.#isAsleep(work)) return { stop: 'blocked', effects };
     }
   }
 
@@ -162,7 +176,11 @@ export class Scheduler {
     const script = noteMark(this.#scenario, { catalog: this.catalog, runsOf: this.#runsOf }, work, mark);
     const effects = markEffects(this.catalog, mark, this.snapshot);
     this.events.push({ type: 'mark', actor: name, mark, script, effects });
-    if (effects.length > 0) work.resume = () => message.answer(script);
+    if (script?.slept) {
+      work.wakesAt = this.now + script.slept;
+      this.events.push({ type: 'command', actor: name, result: 'blocked', asleep: script.slept });
+    }
+    if (effects.length > 0 || script?.slept) work.resume = () => message.answer(script);
     else message.answer(script);
     return effects;
   }
@@ -194,9 +212,13 @@ export class Scheduler {
     };
   }
 
-  async #finish(actor: Actor, work: Work, { threw, error }: Message & { type: 'done' }): Promise<Move> {
+  async #finish(
+    actor: Actor,
+    work: Work,
+    { threw, error, exits: timedOut = false }: Message & { type: 'done' },
+  ): Promise<Move> {
     // A fault can leave a process wedged inside a transaction, so it ends as `queue:work --once` would.
-    const exits = work.faulted;
+    const exits = work.faulted || timedOut;
     actor.work = undefined;
     this.events.push({ type: 'done', actor: actor.name, threw, exits, error });
     if (exits) await this.#kill(actor.name);

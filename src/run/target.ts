@@ -24,6 +24,8 @@ export interface Target {
   unsupported?: string[];
   /** The budget of `check` when none is given. */
   defaultRuns: number;
+  /** The Laravel release that it is, or is modelled on. */
+  version?: string;
   /** One line for reports: what exactly was run. */
   description: string;
   open(namespace: Namespace): Promise<Session>;
@@ -55,7 +57,7 @@ export type Message =
   | { type: 'command'; command: Command }
   | { type: 'mark'; mark: Mark; answer(script?: Script): void }
   /** `error` is the last exception that the task reported, for people to read. */
-  | { type: 'done'; threw: boolean; error?: string }
+  | { type: 'done'; threw: boolean; error?: string; exits?: boolean }
   /** The code under test did something that no correct one does. */
   | { type: 'defect'; message: string }
   /** The run cannot be judged. */

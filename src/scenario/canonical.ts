@@ -3,9 +3,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { defaultJob, jobOf, lockKeyOf, settingsOf } from './defaults.ts';
 import { jobNameAt, numbered } from './names.ts';
 import { STATEMENT_KINDS } from './schema.ts';
+import { withoutKey } from './trim.ts';
 import type { Effect, Expectation, Job, Scenario, Statement, Step } from './types.ts';
 import { EFFECTS, EXPECTED_NAMES, type Noun, splitEffect } from './vocabulary.ts';
-import { jobNamesOf, type Rename, renameIn, rewriteStatements } from './walk.ts';
+import { jobNamesOf, mapBlocks, type Rename, renameIn, rewriteStatements } from './walk.ts';
 
 type Namespace = 'job' | 'row' | 'queue' | 'group' | 'class' | 'id';
 
@@ -18,6 +19,7 @@ const STATEMENT_DEFAULTS = {
   followedBy: [],
   allowFailures: false,
   connection: 'default',
+  via: 'callback',
   outcomes: ['commit'],
 };
 
@@ -27,10 +29,14 @@ export function canonical(scenario: Scenario): Scenario {
   // Chains and batches share their names, because both have a NAME.catch.
   const rename: Rename = (role, name) =>
     role === 'chain' || role === 'batch' ? namer('group', name, role) : namer(role, name);
-  const { queues, ...otherSettings } = settingsOf(scenario);
+  const written = scenario.settings ?? {};
+  const renameQueues = (queues?: string[]) => queues?.map((queue) => namer('queue', queue));
+  const workers = Array.isArray(written.workers)
+    ? written.workers.map((pool) => withoutDefaults({ ...pool, queues: renameQueues(pool.queues) }, {}))
+    : written.workers;
   const settings = withoutDefaults(
-    { ...otherSettings, queues: queues.map((queue) => namer('queue', queue)) },
-    settingsOf({ requests: [] }),
+    { workers, ...withoutKey(written, 'workers'), queues: renameQueues(written.queues) },
+    settingsOf({}),
   );
   const requests = scenario.requests.map((request) =>
     request.map((statement) => renameIn(statement, rename)),
@@ -42,11 +48,11 @@ export function canonical(scenario: Scenario): Scenario {
     const newName = namer('job', name);
     const sharesClass = originals.some((other) => other.name !== name && other.job.class === job.class);
     const renamed: Job = {
-      ...job,
+      ...mapBlocks(job, (block) => block.map((statement) => renameIn(statement, rename))),
       class: sharesClass ? namer('class', job.class, 'Twin') : newName,
       uniqueId: job.uniqueId === '' ? '' : namer('id', job.uniqueId),
       queue: job.queue === undefined ? undefined : namer('queue', job.queue),
-      do: job.do.map((statement) => renameIn(statement, rename)),
+      model: job.model === undefined ? undefined : namer('row', job.model),
     };
     locks.set(lockKeyOf(job), lockKeyOf(renamed));
     return [newName, withoutDefaults(renamed, defaultJob(newName))] as const;
@@ -55,10 +61,11 @@ export function canonical(scenario: Scenario): Scenario {
   const program = rewriteStatements({ jobs, requests }, (statement) => [tidyStatement(statement)]);
 
   const translate: Translate = (noun, name) => {
-    if (noun === 'actor') return name;
+    if (noun === 'actor' || noun === 'call') return name;
     if (noun === 'lock') return locks.get(name) ?? name;
     if (noun === 'row') return namer('row', name);
-    if (noun === 'callback') return name.replace(/^.*(?=\.)/s, (group) => namer('group', group));
+    if (noun === 'callback')
+      return name.replace(/^.*(?=\.)/s, (owner) => namer(name.endsWith('.failed') ? 'job' : 'group', owner));
     const isJob = noun !== 'batch' && originals.some((original) => original.name === name);
     return namer(isJob ? 'job' : 'group', name);
   };
@@ -68,10 +75,11 @@ export function canonical(scenario: Scenario): Scenario {
       ...scenario,
       ...program,
       settings,
-      schedule: schedule?.map((step) => renameStep(step, translate)),
+      schedule: schedule?.map((step) => renameStep(step, translate, rename)),
       expect: expect && {
         ...renameExpectation(expect, translate),
         ...(expect.onDatabase && { onDatabase: renameExpectation(expect.onDatabase, translate) }),
+        ...(expect.onceFixed && { onceFixed: renameExpectation(expect.onceFixed, translate) }),
       },
     },
     { settings: {}, jobs: {}, schedule: [] },
@@ -111,8 +119,9 @@ function withoutDefaults<T extends object>(record: T, defaults: object): T {
   return Object.fromEntries(Object.entries(record).filter(differs)) as T;
 }
 
-function renameStep(step: Step, translate: Translate): Step {
+function renameStep(step: Step, translate: Translate, rename: Rename): Step {
   if (step === 'drain') return step;
+  if ('retryBatch' in step || 'clear' in step) return renameIn(step, rename);
   if ('until' in step && step.until !== undefined)
     return { ...step, until: renameEffect(step.until, translate) };
   if ('at' in step && step.at !== undefined) return { ...step, at: renameEffect(step.at, translate) };

@@ -1,7 +1,29 @@
-import type { Job, Scenario, Settings } from './types.ts';
+import type { Job, Overlap, Scenario, Settings } from './types.ts';
 
-export function settingsOf(scenario: Scenario): Settings {
-  return { workers: 1, queues: ['default'], afterCommit: false, retryAfter: 90, ...scenario.settings };
+export function settingsOf(scenario: Pick<Scenario, 'settings'> & Partial<Scenario>): Settings {
+  const { workers = 1, ...written } = scenario.settings ?? {};
+  const staff =
+    typeof workers === 'number'
+      ? { workers }
+      : { workers: workers.reduce((sum, { count }) => sum + count, 0), pools: workers };
+  return { queues: ['default'], afterCommit: false, retryAfter: 90, ...written, ...staff };
+}
+
+/** What a worker such as `w3` polls. */
+export function queuesOf({ pools = [], queues }: Settings, worker: string): string[] {
+  let number = Number(worker.slice(1));
+  return pools.find(({ count }) => (number -= count) <= 0)?.queues ?? queues;
+}
+
+/** The default of queue:work, in seconds. */
+export const DEFAULT_TIMEOUT = 60;
+
+export function overlapKeyOf({ withoutOverlapping }: Overlap): string {
+  return `withoutOverlapping:${withoutOverlapping}`;
+}
+
+export function overlapsOf({ middleware = [] }: Partial<Job>): Overlap[] {
+  return middleware.filter((entry) => typeof entry !== 'string');
 }
 
 export function defaultJob(name: string): Job {

@@ -1,7 +1,15 @@
 // A program while it is being generated, and the jobs that go into it.
 import type { Dice } from './dice.ts';
 import type { Feature } from './features.ts';
-import type { Job, JobOutcome } from './types.ts';
+import type { Connection, Job, JobOutcome } from './types.ts';
+
+/** Where a statement is being written. */
+export interface Scope {
+  /** The connections of the transactions around it. */
+  transactions: Connection[];
+  /** How many handlers deep it is; 0 in a request. */
+  handlers: number;
+}
 
 export interface Draft {
   dice: Dice;

@@ -1,13 +1,14 @@
 // The features of a program. Causes are told apart by comparing these sets, so every test below
 // asks for something that is present: taking anything out of a program never adds a feature.
-import type { Job, Scenario, Settings, Statement, TransactionOutcome } from './types.ts';
-import { membersOf, type Placed, statementsOf } from './walk.ts';
+import { overlapsOf } from './defaults.ts';
+import type { Job, Scenario, Statement, TransactionOutcome, WrittenSettings } from './types.ts';
+import { blocksOf, membersOf, type Placed, statementsOf } from './walk.ts';
 
 interface Definition<Name = string> {
   implies?: Name[];
   statement?: (statement: Statement, placed: Placed) => boolean;
   job?: (job: Partial<Job>) => boolean;
-  settings?: (settings: Partial<Settings>) => boolean;
+  settings?: (settings: WrittenSettings) => boolean;
 }
 
 /** Lets `implies` name only the table's own keys. */
@@ -17,6 +18,11 @@ function defineFeatures<Name extends string>(table: Record<Name, Definition<NoIn
 
 const endsIn = (outcome: TransactionOutcome) => (statement: Statement) =>
   'transaction' in statement && (statement.outcomes ?? []).includes(outcome);
+
+const isAny =
+  (...words: string[]) =>
+  (statement: Statement) =>
+    words.some((word) => word in statement);
 
 const isOtherQueue = (queue: string | undefined) => queue !== undefined && queue !== 'default';
 
@@ -56,17 +62,50 @@ const DEFINITIONS = defineFeatures({
   queues: {
     statement: (s) => 'chain' in s && isOtherQueue(s.queue),
     job: (job) => isOtherQueue(job.queue),
-    settings: ({ queues = [] }) => queues.some(isOtherQueue),
+    settings: ({ queues = [], workers }) => queues.some(isOtherQueue) || Array.isArray(workers),
   },
   tries: { job: ({ tries = 1 }) => tries !== 1 },
   backoff: { job: ({ backoff = 0 }) => backoff > 0 },
   failure: {
-    statement: (s) => 'read' in s,
+    statement: isAny('read', 'throw'),
     job: ({ outcomes = [] }) => outcomes.includes('throw') || outcomes.includes('fail'),
   },
   release: { job: ({ outcomes = [] }) => outcomes.includes('release') },
-  rows: { statement: (s) => 'write' in s || 'read' in s },
-  handlerStatements: { statement: (_, { handler }) => handler !== undefined },
+  rows: { statement: isAny('write', 'read', 'delete') },
+  handlerStatements: { statement: (_, { runner }) => runner === 'handler' },
+  callbacks: { statement: (s) => ('chain' in s || 'batch' in s) && blocksOf(s).length > 0 },
+  progress: { implies: ['batch', 'callbacks'], statement: isAny('progress') },
+  failedMethod: { job: ({ failed }) => failed !== undefined },
+  transactionCatch: {
+    implies: ['transaction'],
+    statement: (s) => 'transaction' in s && s.catch !== undefined,
+  },
+  onCommit: { statement: isAny('onCommit', 'observer', 'listener') },
+  cancel: { implies: ['batch', 'handlerStatements'], statement: isAny('cancel') },
+  emptyBatch: { implies: ['batch'], statement: (s) => 'batch' in s && s.batch.length === 0 },
+  editChain: { implies: ['chain', 'handlerStatements'], statement: isAny('prepend', 'append') },
+  push: { statement: isAny('push') },
+  wrappers: { implies: ['push'], statement: isAny('as') },
+  retryUntil: { job: ({ retryUntil }) => retryUntil !== undefined },
+  maxExceptions: { job: ({ maxExceptions }) => maxExceptions !== undefined },
+  timeout: {
+    implies: ['handlerStatements'],
+    statement: isAny('sleep'),
+    job: ({ timeout, failOnTimeout }) => timeout !== undefined || failOnTimeout === true,
+  },
+  withoutOverlapping: { job: (job) => overlapsOf(job).length > 0 },
+  skip: { job: ({ middleware = [] }) => middleware.some((entry) => typeof entry === 'string') },
+  model: { job: ({ model }) => model !== undefined },
+  deleteWhenMissingModels: { implies: ['model'], job: (job) => job.deleteWhenMissingModels === true },
+  guards: { statement: isAny('unless', 'claim') },
+  calls: { statement: isAny('call') },
+  repeats: { statement: isAny('times') },
+  atOnce: { implies: ['chain', 'repeats'], statement: isAny('atOnce') },
+  retryBatch: { implies: ['batch'], statement: isAny('retryBatch') },
+  clear: { statement: isAny('clear') },
+  sync: { settings: ({ sync }) => sync === true },
+  databaseLocks: { settings: ({ databaseLocks }) => databaseLocks === true },
+  jobsConnection: { settings: ({ jobsConnection }) => jobsConnection === 'separate' },
 });
 
 export type Feature = keyof typeof DEFINITIONS;
@@ -78,9 +117,12 @@ export function withImplied(feature: Feature): Feature[] {
   return [feature, ...(DEFINITIONS[feature].implies ?? []).flatMap(withImplied)];
 }
 
-/** The features of a scenario's program. The schedule plays no part. */
+/** The features of a scenario's program. Of the schedule, only an operator's commands play a part. */
 export function featuresOf(scenario: Scenario): Set<Feature> {
-  const statements = statementsOf(scenario);
+  const commands = (scenario.schedule ?? []).filter(
+    (step) => step !== 'drain' && ('retryBatch' in step || 'clear' in step),
+  );
+  const statements = statementsOf({ ...scenario, requests: [...scenario.requests, commands] });
   const jobs = Object.values(scenario.jobs ?? {});
   const present = FEATURES.filter((feature) => {
     const { statement, job, settings } = DEFINITIONS[feature];

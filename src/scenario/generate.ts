@@ -6,16 +6,20 @@ import {
   hasRoom,
   jobKeys,
   pickAllowed,
+  type Scope,
   someQueue,
   uniqueClass,
   uses,
 } from './draft.ts';
+import { extraJobKeys, extraSettings, handlerExtras, operations, sideStatement, wrapped } from './extras.ts';
 import type { Feature } from './features.ts';
 import { jobNameAt, numbered } from './names.ts';
+import { unfitForWrapper } from './statement-rules.ts';
 import { chooseFeatures } from './swarm.ts';
 import type {
   BatchStatement,
-  Connection,
+  Callbacks,
+  Job,
   Member,
   Scenario,
   Settings,
@@ -23,14 +27,6 @@ import type {
   TransactionOutcome,
 } from './types.ts';
 import { jobsIn, renameIn } from './walk.ts';
-
-/** Where a statement is being written. */
-interface Scope {
-  /** The connections of the transactions around it. */
-  transactions: Connection[];
-  /** How many handlers deep it is; 0 in a request. */
-  handlers: number;
-}
 
 const SIZES = [1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 9];
 const MOST_TRANSACTIONS = 3;
@@ -64,6 +60,7 @@ function program(dice: Dice, without: readonly Feature[]): Scenario {
     else first.push(...again);
   }
   while (requests.length < 3 && hasRoom(draft) && dice.chance(0.7)) requests.push(request());
+  requests.push(...operations(draft, requests.flat()));
   const jobs = [...draft.jobs].filter(([, keys]) => Object.keys(keys).length > 0);
   return {
     ...(Object.keys(settings).length > 0 && { settings }),
@@ -84,6 +81,7 @@ function someSettings(draft: Draft): Partial<Settings> {
     ...(draft.features.has('queues') && { queues: dice.pick(orders) }),
     ...(uses(draft, 'afterCommit', 0.7) && { afterCommit: true }),
     ...(dice.chance(0.1) && { retryAfter: dice.pick([10, 60, 600]) }),
+    ...extraSettings(draft),
   };
 }
 
@@ -111,15 +109,37 @@ function block(draft: Draft, scope: Scope): Statement[] {
   if (uses(draft, 'rows', 0.6)) {
     statements.splice(draft.dice.pick([0, 0, statements.length]), 0, rowStatement(draft, scope));
   }
+  const side = sideStatement(draft);
+  if (side) statements.splice(draft.dice.pick([statements.length, 0]), 0, side);
   return statements;
+}
+
+/** What a callback does. It is never inside the transactions around its statement. */
+function callback(draft: Draft, scope: Scope, hasBatch: boolean): Statement[] {
+  const inside = { transactions: [], handlers: MOST_HANDLERS };
+  const forms: [() => Statement[], Feature?][] = [
+    [() => (scope.handlers < MOST_HANDLERS ? [dispatch(draft, inside)] : [])],
+    [() => [{ throw: 'error' }], 'failure'],
+    [() => [rowStatement(draft, inside)], 'rows'],
+  ];
+  // Unguarded, adding would fire the callback again for ever.
+  if (hasBatch && draft.features.has('guards'))
+    forms.push([() => [{ claim: 'added', do: [{ add: [job(draft, inside, true)] }] }], 'add']);
+  if (hasBatch) forms.push([() => [{ cancel: 'batch' }], 'cancel']);
+  return pickAllowed(draft, forms)();
 }
 
 function rowStatement(draft: Draft, scope: Scope): Statement {
   const row = draft.dice.pick(ROWS);
+  if (uses(draft, 'model', 0.25)) return { delete: row };
   return uses(draft, 'failure', scope.handlers > 0 ? 0.7 : 0.1) ? { read: row } : { write: row };
 }
 
 function statement(draft: Draft, scope: Scope): Statement {
+  return wrapped(draft, plainStatement(draft, scope), scope);
+}
+
+function plainStatement(draft: Draft, scope: Scope): Statement {
   const depth = scope.transactions.length;
   const opens =
     depth === 0
@@ -128,6 +148,8 @@ function statement(draft: Draft, scope: Scope): Statement {
   if (opens) return transaction(draft, scope);
   const write = pickAllowed<(draft: Draft, scope: Scope) => Statement>(draft, [
     [dispatch],
+    [push, 'push'],
+    [push, 'push'],
     [chain, 'chain'],
     [chain, 'chain'],
     [batch, 'batch'],
@@ -155,6 +177,7 @@ function transaction(draft: Draft, scope: Scope): Statement {
     transaction: body,
     ...(connection !== 'default' && { connection }),
     ...(outcomes.join() !== 'commit' && { outcomes }),
+    ...(uses(draft, 'transactionCatch', 0.7) && { catch: [dispatch(draft, scope)] }),
   };
 }
 
@@ -179,6 +202,16 @@ function dispatch(draft: Draft, scope: Scope): Statement {
   };
 }
 
+function push(draft: Draft, scope: Scope): Statement {
+  const name = job(draft, scope, false);
+  const fits = unfitForWrapper(draft.jobs.get(name) ?? {}) === undefined;
+  return {
+    push: name,
+    ...(fits &&
+      uses(draft, 'wrappers', 0.9) && { as: draft.dice.pick(['listener', 'mail', 'notification'] as const) }),
+  };
+}
+
 function chain(draft: Draft, scope: Scope): Statement {
   const name = groupName(draft, 'chain');
   const length = draft.dice.pick(hasRoom(draft) ? [1, 2, 2, 2, 2, 3, 3, 3, 3, 4] : [2]);
@@ -187,14 +220,20 @@ function chain(draft: Draft, scope: Scope): Statement {
     chain: Array.from({ length }, link),
     ...name,
     ...(uses(draft, 'queues', 0.5) && { queue: someQueue(draft) }),
+    ...(uses(draft, 'callbacks', 0.6) && { catch: callback(draft, scope, false) }),
   };
 }
 
 function batch(draft: Draft, scope: Scope): BatchStatement {
   const name = groupName(draft, 'batch');
+  const callbacks: Callbacks = {};
+  for (const kind of ['then', 'catch', 'finally'] as const)
+    if (uses(draft, 'callbacks', 0.4)) callbacks[kind] = callback(draft, scope, true);
+  if (uses(draft, 'progress', 0.8)) callbacks.progress = callback(draft, scope, true);
   return {
-    batch: members(draft, scope),
+    batch: uses(draft, 'emptyBatch', 0.5) ? [] : members(draft, scope),
     ...name,
+    ...callbacks,
     ...(uses(draft, 'allowFailures', 0.7) && { allowFailures: true }),
   };
 }
@@ -221,13 +260,19 @@ function job(draft: Draft, scope: Scope, isMember: boolean): string {
   const inside: Scope = { transactions: [], handlers: scope.handlers + 1 };
   const mayNest = inside.handlers <= MOST_HANDLERS && draft.placed <= draft.size;
   const adds = isMember && mayNest && uses(draft, 'add', 0.6);
-  const statements = adds ? [add(draft, inside)] : handler(draft, inside, mayNest);
-  draft.jobs.set(name, {
-    ...jobKeys(draft, statements.length > 0),
-    ...(statements.length > 0 && { do: statements }),
-  });
+  const own = adds ? [add(draft, inside)] : handler(draft, inside, mayNest);
+  const statements = handlerExtras(
+    draft,
+    own,
+    isMember,
+    mayNest ? () => job(draft, inside, false) : undefined,
+  );
+  const keys: Partial<Job> = extraJobKeys(draft, jobKeys(draft, statements.length > 0));
+  if (statements.length > 0) keys.do = statements;
+  if (uses(draft, 'failedMethod', 0.7)) keys.failed = callback(draft, inside, false);
+  draft.jobs.set(name, keys);
   // A job that adds needs a batch, and one that dispatches would multiply the runs.
-  if (jobsIn(statements).length === 0) draft.reusable.push(name);
+  if (jobsIn([...statements, ...(keys.failed ?? [])]).length === 0) draft.reusable.push(name);
   return name;
 }
 

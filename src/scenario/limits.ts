@@ -11,6 +11,9 @@ export const LIMITS = {
   /** About three years, so that a due time still fits Laravel's 32-bit columns. */
   seconds: 100_000_000,
   count: 1_000_000,
+  /** Statements in one block, once `times` has repeated them. */
+  repeats: 200_000,
+  payloadBytes: 1_000_000,
 };
 
 /** The newest format that this release reads. */

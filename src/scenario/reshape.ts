@@ -1,6 +1,6 @@
 // The reductions that turn one kind of statement into another.
 import type { BatchStatement, Member, Statement } from './types.ts';
-import { jobsIn } from './walk.ts';
+import { blocksOf, jobsIn } from './walk.ts';
 
 type Link = string | BatchStatement;
 
@@ -12,11 +12,11 @@ export function* reshaped(block: Statement[]): Generator<Statement[]> {
 }
 
 function* plainerForms(statement: Statement): Generator<Statement[]> {
-  if ('transaction' in statement) {
-    yield statement.transaction;
-    for (const transaction of reshaped(statement.transaction)) yield [{ ...statement, transaction }];
-    return;
+  for (const [key, block] of blocksOf(statement)) {
+    yield block;
+    for (const plainer of reshaped(block)) yield [{ ...statement, [key]: plainer }];
   }
+  if ('transaction' in statement) return;
   const dispatches = jobsIn([statement]).map((dispatch) => ({ dispatch }));
   for (const dispatch of dispatches) yield [dispatch];
   if (dispatches.length > 1) yield dispatches;
@@ -42,6 +42,8 @@ function* plainerSteps(step: BatchStatement): Generator<Link[]> {
   const jobs = step.batch.flat();
   for (const job of jobs) yield [job];
   yield jobs;
+  for (const [key, block] of blocksOf(step))
+    for (const plainer of reshaped(block)) yield [{ ...step, [key]: plainer }];
   for (const batch of unchained(step.batch)) yield [{ ...step, batch }];
 }
 
@@ -61,7 +63,7 @@ export function withoutJob(statement: Statement, job: string): Statement[] {
       .filter((member) => member !== job && member.length > 0);
   const otherBatch = (step: BatchStatement): BatchStatement[] => {
     const batch = otherMembers(step.batch);
-    return batch.length > 0 ? [{ ...step, batch }] : [];
+    return batch.length > 0 || step.batch.length === 0 ? [{ ...step, batch }] : [];
   };
   if ('dispatch' in statement) {
     const { followedBy: before = [], ...options } = statement;
@@ -80,6 +82,11 @@ export function withoutJob(statement: Statement, job: string): Statement[] {
   if ('add' in statement) {
     const add = otherMembers(statement.add);
     return add.length > 0 ? [{ add }] : [];
+  }
+  if ('push' in statement) return statement.push === job ? [] : [statement];
+  for (const key of ['prepend', 'append']) {
+    const links = Reflect.get(statement, key) as string[] | undefined;
+    if (links) return others(links).length > 0 ? [{ ...statement, [key]: others(links) }] : [];
   }
   return [statement];
 }

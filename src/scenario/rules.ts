@@ -5,47 +5,31 @@ import {
   EFFECTS,
   EXPECTED_NAMES,
   type Noun,
+  ownGuaranteeNames,
   splitEffect,
   type Vocabulary,
   vocabularyOf,
 } from './vocabulary.ts';
-import { actorOf, statementsOf } from './walk.ts';
+import { statementProblems } from './statement-rules.ts';
+import { actorOf } from './walk.ts';
 
 /** Guarantee names are checked only when `guarantees` is given. */
-export function* brokenRules(scenario: Scenario, guarantees?: string[]): Generator<Problem, void> {
+export function* brokenRules(scenario: Scenario, known?: string[]): Generator<Problem, void> {
+  const guarantees = known && [...known, ...ownGuaranteeNames(scenario)];
   const vocabulary = vocabularyOf(scenario);
   for (const name of Object.keys(scenario.jobs ?? {})) {
     if (vocabulary.job.has(name)) continue;
     const fix = vocabulary.job.size > 0 ? suggest(name, vocabulary.job) : 'Dispatch it, or remove its entry.';
     yield { path: ['jobs', name], cause: `nothing dispatches the job ${show(name)}`, fix };
   }
-  yield* statementProblems(scenario);
+  yield* statementProblems(scenario, vocabulary);
   for (const [index, step] of (scenario.schedule ?? []).entries()) {
     yield* stepProblems(step, ['schedule', index], vocabulary);
   }
   yield* unknownGuarantees(scenario.require, ['require'], guarantees);
   yield* expectationProblems(scenario.expect, ['expect'], vocabulary, guarantees);
-  yield* expectationProblems(scenario.expect?.onDatabase, ['expect', 'onDatabase'], vocabulary, guarantees);
-}
-
-function* statementProblems(scenario: Scenario): Generator<Problem> {
-  for (const { statement, path, handler, transactions } of statementsOf(scenario)) {
-    if ('add' in statement && handler === undefined) {
-      yield {
-        path,
-        cause: 'a request has no batch to add to',
-        fix: 'Move "add" to the "do" of a job in a batch, or start a new batch with "batch".',
-      };
-    }
-    if ('transaction' in statement && transactions.includes(statement.connection ?? 'default')) {
-      const index = statement.outcomes?.indexOf('failCommit') ?? -1;
-      if (index < 0) continue;
-      yield {
-        path: [...path, 'outcomes', index],
-        cause: 'a nested transaction sends no COMMIT, so it cannot have the outcome failCommit',
-        fix: 'Move failCommit to the outermost transaction on this connection, or use rollback or deadlock.',
-      };
-    }
+  for (const key of ['onDatabase', 'onceFixed'] as const) {
+    yield* expectationProblems(scenario.expect?.[key], ['expect', key], vocabulary, guarantees);
   }
 }
 
@@ -57,6 +41,7 @@ export function* stepProblems(step: Step, path: Path, vocabulary: Vocabulary): G
     const remedy = /^w[1-9]\d*$/.test(actor) ? ` For more workers, raise settings.workers.` : '';
     yield { ...problem, fix: `${problem.fix}${remedy}` };
   }
+  if ('retryBatch' in step) yield* unknownNoun(step.retryBatch, path, 'batch', vocabulary);
   if ('run' in step && step.until !== undefined) {
     if (step.steps !== undefined) {
       yield {

@@ -2,69 +2,114 @@
 import { z } from 'zod';
 import { FORMAT_VERSION, LIMITS } from './limits.ts';
 import { choice, either, filledList, list, mapping, name, oneKindOf, table, text, whole } from './shapes.ts';
-import type { Scenario, Statement } from './types.ts';
+import { BATCH_CALLBACKS, type Scenario, type Statement } from './types.ts';
 
 const flag = choice('true or false', [true, false]);
 const seconds = whole('seconds', 0, LIMITS.seconds);
+const positiveSeconds = whole('seconds', 1, LIMITS.seconds);
 const jobName = name('a job name');
 const rowName = name('a row name');
 const groupName = name('a name');
 const actor = name('an actor such as r1 or w1');
 const effect = text('an effect such as "push a"');
-const guarantee = name('a guarantee');
+const guarantee = text('a guarantee');
 const queueName = name(
   'a queue name',
   z.string().regex(/^[^,]*$/, 'a queue name cannot contain a comma\nList queues apart, as in [high, low].'),
 );
 
-const members = filledList(
-  'batch members',
-  either('a job name, or a list of them for a chain', 'batch: [a, [b, c]]', [
-    jobName,
-    filledList('chained jobs', jobName),
-  ]),
-);
-
-const batch = mapping('a batch', {
-  batch: members,
-  name: groupName.optional(),
-  allowFailures: flag.optional(),
-});
+const member = either('a job name, or a list of them for a chain', 'batch: [a, [b, c]]', [
+  jobName,
+  filledList('chained jobs', jobName),
+]);
 
 const statements: z.ZodType<Statement[]> = z.lazy(() => list('statements', statement));
 
+const batchKeys = {
+  batch: list('batch members', member),
+  name: groupName.optional(),
+  allowFailures: flag.optional(),
+  ...Object.fromEntries(BATCH_CALLBACKS.map((callback) => [callback, statements.optional()])),
+};
+
+const operations = { retryBatch: { retryBatch: groupName }, clear: { clear: queueName } };
+
+function repeatable<Keys extends z.core.$ZodLooseShape>(what: string, keys: Keys) {
+  return mapping(what, { ...keys, times: whole('times', 1, LIMITS.repeats).optional() });
+}
+
 const statementKinds = {
-  dispatch: mapping('a dispatch', {
+  dispatch: repeatable('a dispatch', {
     dispatch: jobName,
     afterCommit: flag.optional(),
     delay: seconds.optional(),
     followedBy: list('job names', jobName).optional(),
   }),
-  chain: mapping('a chain', {
+  push: repeatable('a push', {
+    push: jobName,
+    as: choice('what is queued', ['listener', 'mail', 'notification']).optional(),
+  }),
+  chain: repeatable('a chain', {
     chain: filledList(
       'chain links',
-      either('a job name or a batch', 'chain: [a, { batch: [b, c] }]', [jobName, batch]),
+      either('a job name or a batch', 'chain: [a, { batch: [b, c] }]', [
+        jobName,
+        mapping('a batch', batchKeys),
+      ]),
     ),
     name: groupName.optional(),
     queue: queueName.optional(),
+    catch: statements.optional(),
+    atOnce: whole('chains', 1, LIMITS.repeats).optional(),
   }),
-  batch,
-  add: mapping('an add', { add: members }),
-  transaction: mapping('a transaction', {
+  batch: repeatable('a batch', batchKeys),
+  add: repeatable('an add', { add: filledList('batch members', member) }),
+  cancel: repeatable('a cancel', { cancel: choice('"batch"', ['batch']) }),
+  prepend: repeatable('a prepend', { prepend: filledList('job names', jobName) }),
+  append: repeatable('an append', { append: filledList('job names', jobName) }),
+  transaction: repeatable('a transaction', {
     transaction: statements,
     connection: choice('a connection', ['default', 'reporting']).optional(),
     outcomes: filledList(
       'outcomes',
       choice('a transaction outcome', ['commit', 'rollback', 'deadlock', 'failCommit']),
     ).optional(),
+    catch: statements.optional(),
   }),
-  write: mapping('a write', { write: rowName }),
-  read: mapping('a read', { read: rowName }),
+  onCommit: repeatable('an onCommit', {
+    onCommit: statements,
+    via: choice('what waits', ['callback', 'event', 'listener']).optional(),
+  }),
+  listener: repeatable('a listener', { listener: statements }),
+  write: repeatable('a write', { write: rowName, observer: statements.optional() }),
+  read: repeatable('a read', { read: rowName }),
+  delete: repeatable('a delete', { delete: rowName }),
+  unless: repeatable('an unless', { unless: rowName, do: statements }),
+  claim: repeatable('a claim', { claim: rowName, do: statements }),
+  call: repeatable('a call', {
+    call: name('the name of what is called'),
+    key: name('an idempotency key').optional(),
+  }),
+  throw: repeatable('a throw', { throw: name('a message') }),
+  sleep: repeatable('a sleep', { sleep: positiveSeconds }),
+  retryBatch: repeatable('a retryBatch', operations.retryBatch),
+  clear: repeatable('a clear', operations.clear),
 };
 
 const statement = oneKindOf('statement', statementKinds);
 
 export const STATEMENT_KINDS = Object.keys(statementKinds);
+
+const middleware = oneKindOf('middleware', {
+  skip: z.literal('skip'),
+  skipIfBatchCancelled: z.literal('skipIfBatchCancelled'),
+  withoutOverlapping: mapping('withoutOverlapping', {
+    withoutOverlapping: name('a key'),
+    releaseAfter: seconds.optional(),
+    expireAfter: seconds.optional(),
+    dontRelease: flag.optional(),
+  }),
+});
 
 const job = mapping('a job', {
   class: name('a class name'),
@@ -77,13 +122,40 @@ const job = mapping('a job', {
   backoff: seconds,
   do: statements,
   outcomes: filledList('outcomes', choice('a job outcome', ['ok', 'throw', 'release', 'fail'])),
+  failed: statements,
+  retryUntil: positiveSeconds,
+  maxExceptions: whole('exceptions', 1, LIMITS.count),
+  timeout: seconds,
+  failOnTimeout: flag,
+  middleware: list('middleware', middleware),
+  model: rowName,
+  deleteWhenMissingModels: flag,
+  duration: seconds,
+  payloadBytes: whole('bytes', 0, LIMITS.payloadBytes),
 }).partial();
 
+const workerCount = whole('workers', 1, LIMITS.workers);
+const queueNames = filledList('queue names', queueName);
+
 const settings = mapping('settings', {
-  workers: whole('workers', 1, LIMITS.workers),
-  queues: filledList('queue names', queueName),
+  workers: either(
+    'a number of workers, or a list of pools',
+    'workers: 2, or workers: [{ count: 2, queues: [high] }]',
+    [
+      workerCount,
+      filledList(
+        'pools',
+        mapping('a pool of workers', { count: workerCount, queues: queueNames.optional() }),
+      ),
+    ],
+  ),
+  queues: queueNames,
   afterCommit: flag,
-  retryAfter: whole('seconds', 1, LIMITS.seconds),
+  retryAfter: positiveSeconds,
+  duration: seconds,
+  sync: flag,
+  databaseLocks: flag,
+  jobsConnection: choice('a connection', ['default', 'separate']),
 }).partial();
 
 const step = oneKindOf('step', {
@@ -98,6 +170,8 @@ const step = oneKindOf('step', {
   advance: mapping('an advance step', { advance: seconds }),
   retry: mapping('a retry step', { retry: choice('"all"', ['all']) }),
   flush: mapping('a flush step', { flush: choice('"all"', ['all']) }),
+  retryBatch: mapping('a retryBatch step', operations.retryBatch),
+  clear: mapping('a clear step', operations.clear),
   drain: z.literal('drain'),
 });
 
@@ -119,6 +193,9 @@ const expected = {
       cancelled: flag,
     }).partial(),
   ),
+  queued: list('job names', jobName),
+  dropped: list('job names', jobName),
+  calls: list('calls', name('the name of a call')),
   violates: guarantee,
   holds: list('guarantees', guarantee),
 };
@@ -129,6 +206,14 @@ const file = mapping('a scenario', {
   name: text('a title').optional(),
   target: text('a target').optional(),
   finding: name('a property').optional(),
+  link: text('the address of a report').optional(),
+  fixedIn: list(
+    'versions',
+    text(
+      'a version',
+      z.string().regex(/^\d+\.\d+\.\d+$/, 'a version has three numbers\nFor example: 12.10.0'),
+    ),
+  ).optional(),
   settings: settings.optional(),
   jobs: table(
     'job names to their keys',
@@ -137,7 +222,11 @@ const file = mapping('a scenario', {
   requests: filledList('requests', statements),
   schedule: list('steps', step).optional(),
   require: list('guarantees', guarantee).optional(),
-  expect: mapping('expect', { ...expected, onDatabase: mapping('onDatabase', expected).partial() })
+  expect: mapping('expect', {
+    ...expected,
+    onDatabase: mapping('onDatabase', expected).partial(),
+    onceFixed: mapping('onceFixed', expected).partial(),
+  })
     .partial()
     .optional(),
 });

@@ -1,21 +1,14 @@
 // The programs that are one reduction smaller than a given one.
 import { complexity } from './complexity.ts';
-import { jobOf, settingsOf } from './defaults.ts';
+import { settingsOf } from './defaults.ts';
+import { hazardsOf } from './hazards.ts';
 import { reshaped, withoutJob } from './reshape.ts';
 import { brokenRules, stepProblems } from './rules.ts';
 import { scenarioSchema } from './schema.ts';
 import { trimmed, withoutKey } from './trim.ts';
 import type { Scenario, Statement, Step } from './types.ts';
 import { vocabularyOf } from './vocabulary.ts';
-import {
-  actorOf,
-  jobNamesOf,
-  jobsIn,
-  membersOf,
-  rewriteJobs,
-  rewriteStatements,
-  statementsOf,
-} from './walk.ts';
+import { actorOf, jobNamesOf, blocksOf, rewriteJobs, rewriteStatements } from './walk.ts';
 
 export { canonical } from './canonical.ts';
 export { complexity };
@@ -50,25 +43,11 @@ export function* simplerPrograms(scenario: Scenario): Iterable<Scenario> {
       if (seen.has(key)) continue;
       seen.add(key);
       const isSound =
-        brokenRules(candidate).next().done && hazardsOf(candidate).every((job) => hazards.includes(job));
+        brokenRules(candidate).next().done &&
+        hazardsOf(candidate).every((hazard) => hazards.includes(hazard));
       if (isSound && complexity(candidate) < bound) yield candidate;
     }
   }
-}
-
-/** Jobs that would retry for ever, or add to a batch without being in one. No reduction may make more. */
-function hazardsOf(scenario: Scenario): string[] {
-  const endless = jobNamesOf(scenario).filter((name) => {
-    const { tries, outcomes } = jobOf(scenario, name);
-    return tries === 0 && (outcomes.at(-1) === 'throw' || outcomes.at(-1) === 'release');
-  });
-  const statements = statementsOf(scenario);
-  const outsideBatches = statements.flatMap(({ statement }) => {
-    if ('chain' in statement) return statement.chain.filter((link) => typeof link === 'string');
-    return 'transaction' in statement || membersOf(statement).length > 0 ? [] : jobsIn([statement]);
-  });
-  const adders = statements.filter(({ statement }) => 'add' in statement).map(({ handler }) => handler);
-  return [...endless, ...outsideBatches.filter((name) => adders.includes(name))];
 }
 
 function withoutLeftovers(scenario: Scenario): Scenario {
@@ -103,8 +82,8 @@ function withoutActor(scenario: Scenario, kind: 'r' | 'w', gone: number, heir?: 
   return { ...scenario, schedule };
 }
 
-function withHandler(scenario: Scenario, name: string, statements: Statement[]): Scenario {
-  return { ...scenario, jobs: { ...scenario.jobs, [name]: { ...scenario.jobs?.[name], do: statements } } };
+function withHandler(scenario: Scenario, name: string, statements: Statement[], key = 'do'): Scenario {
+  return { ...scenario, jobs: { ...scenario.jobs, [name]: { ...scenario.jobs?.[name], [key]: statements } } };
 }
 
 function* removeRequest(scenario: Scenario) {
@@ -141,7 +120,9 @@ function* reshapeStatement(scenario: Scenario) {
       yield { ...scenario, requests: scenario.requests.with(index, block) };
   }
   for (const [name, job] of Object.entries(scenario.jobs ?? {})) {
-    for (const block of reshaped(job.do ?? [])) yield withHandler(scenario, name, block);
+    for (const [key, block] of blocksOf(job)) {
+      for (const plainer of reshaped(block)) yield withHandler(scenario, name, plainer, key);
+    }
   }
 }
 

@@ -1,9 +1,9 @@
 // The names that a program brings into being, which its schedule and `expect` may then use.
-import { jobOf, lockKeyOf, settingsOf } from './defaults.ts';
+import { jobOf, lockKeyOf, overlapKeyOf, overlapsOf, settingsOf } from './defaults.ts';
 import type { Effect, Scenario } from './types.ts';
 import { jobNamesOf, statementsOf } from './walk.ts';
 
-export type Noun = 'actor' | 'job' | 'job or batch step' | 'batch' | 'callback' | 'lock' | 'row';
+export type Noun = 'actor' | 'job' | 'job or batch step' | 'batch' | 'callback' | 'lock' | 'row' | 'call';
 export type Vocabulary = Record<Noun, Set<string>>;
 
 /** What each kind of effect is about, and whether a command has it, which `refuse` needs. */
@@ -18,6 +18,7 @@ export const EFFECTS = new Map<string, { subject?: Noun; hasCommand: boolean }>(
   ['count', { subject: 'job', hasCommand: true }],
   ['fail', { subject: 'job or batch step', hasCommand: true }],
   ['callback', { subject: 'callback', hasCommand: false }],
+  ['call', { subject: 'call', hasCommand: false }],
   ['write', { subject: 'row', hasCommand: true }],
   ['commit', { hasCommand: true }],
 ]);
@@ -28,6 +29,9 @@ export const EXPECTED_NAMES = [
   ['callbacks', 'callback'],
   ['failed', 'job or batch step'],
   ['locks', 'lock'],
+  ['queued', 'job or batch step'],
+  ['dropped', 'job'],
+  ['calls', 'call'],
 ] as const;
 
 export function splitEffect(effect: Effect): { kind: string; subject?: string } {
@@ -46,19 +50,43 @@ export function vocabularyOf(scenario: Scenario): Vocabulary {
     job: new Set(jobs),
     'job or batch step': new Set(jobs),
     batch: new Set(),
-    callback: new Set(),
-    lock: new Set(unique.map(lockKeyOf)),
+    callback: new Set(jobs.flatMap((name) => (jobOf(scenario, name).failed ? `${name}.failed` : []))),
+    lock: new Set([
+      ...unique.map(lockKeyOf),
+      ...Object.values(scenario.jobs ?? {})
+        .flatMap(overlapsOf)
+        .map(overlapKeyOf),
+    ]),
     row: new Set(),
+    call: new Set(),
   };
   for (const { statement, isChainStep } of statementsOf(scenario)) {
     if ('write' in statement) vocabulary.row.add(statement.write);
-    if ('chain' in statement) vocabulary.callback.add(`${statement.name ?? 'chain'}.catch`);
+    if ('claim' in statement) vocabulary.row.add(statement.claim);
+    if ('call' in statement) vocabulary.call.add(statement.call);
+    if ('chain' in statement) {
+      for (const hook of statement.atOnce ? ['catch', 'then'] : ['catch'])
+        vocabulary.callback.add(`${statement.name ?? 'chain'}.${hook}`);
+    }
     if ('batch' in statement) {
       const name = statement.name ?? 'batch';
       vocabulary.batch.add(name);
       if (isChainStep) vocabulary['job or batch step'].add(name);
-      for (const hook of ['then', 'catch', 'finally']) vocabulary.callback.add(`${name}.${hook}`);
+      for (const hook of ['then', 'catch', 'finally', ...(statement.progress ? ['progress'] : [])])
+        vocabulary.callback.add(`${name}.${hook}`);
     }
   }
   return vocabulary;
+}
+
+export const CALL_BOUNDS = ['at most once', 'at least once', 'exactly once'] as const;
+export const CAP_GUARANTEE = 'cap-keeps-slots';
+
+/** The guarantees that only mean something for this scenario. */
+export function ownGuaranteeNames(scenario: Scenario): string[] {
+  const capped = statementsOf(scenario).some(({ statement }) => 'atOnce' in statement);
+  const calls = [...vocabularyOf(scenario).call].flatMap((call) =>
+    CALL_BOUNDS.map((bound) => `${call} ${bound}`),
+  );
+  return [...calls, ...(capped ? [CAP_GUARANTEE] : [])];
 }

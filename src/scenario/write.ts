@@ -6,6 +6,8 @@ const SECTIONS: (keyof Scenario)[] = [
   'name',
   'target',
   'finding',
+  'link',
+  'fixedIn',
   'settings',
   'jobs',
   'requests',

@@ -5,14 +5,8 @@ declare(strict_types=1);
 namespace Queuecheck;
 
 use Carbon\CarbonInterface;
-use Illuminate\Console\Command;
-use Illuminate\Contracts\Debug\ExceptionHandler;
 use Illuminate\Database\DatabaseTransactionsManager;
 use Illuminate\Foundation\Application;
-use Illuminate\Queue\Console\FlushFailedCommand;
-use Illuminate\Queue\Console\RetryCommand;
-use Illuminate\Queue\Worker;
-use Illuminate\Queue\WorkerOptions;
 use Illuminate\Support\Carbon;
 use Illuminate\Support\Facades\Facade;
 use Illuminate\Support\Str;
@@ -20,8 +14,6 @@ use Ramsey\Uuid\Uuid;
 use Ramsey\Uuid\UuidInterface;
 use ReflectionProperty;
 use RuntimeException;
-use Symfony\Component\Console\Input\ArrayInput;
-use Symfony\Component\Console\Output\NullOutput;
 use Throwable;
 
 /** One forked process: a request, a worker or an operator, for one task after another. */
@@ -50,8 +42,9 @@ final class Actor
                 $this->startAfresh($message['settings']);
             }
             $threw = false;
+            ObservedLock::$askedBy = null;
             try {
-                $this->perform($message['task'], $message['settings']);
+                $this->perform($message);
             } catch (Throwable $error) {
                 $threw = true;
                 report($error);
@@ -64,7 +57,7 @@ final class Actor
     {
         $config = $this->app->make('config');
         $postgres = ['driver' => 'pgsql', 'database' => 'queuecheck', 'username' => 'queuecheck', ...$this->order['postgres']];
-        $config->set('database.connections', array_fill_keys(['default', 'reporting', 'locks'], $postgres));
+        $config->set('database.connections', array_fill_keys(['default', 'reporting', 'queue', 'locks'], $postgres));
         if (isset($this->order['redis'])) {
             ['socket' => $socket, 'prefix' => $prefix] = $this->order['redis'];
             $config->set('database.redis.options.prefix', $prefix);
@@ -100,47 +93,35 @@ final class Actor
         foreach ($this->app->make('db')->getConnections() as $connection) {
             $connection->setTransactionManager($transactions);
         }
-        $this->app->make('config')->set([
+        $config = $this->app->make('config');
+        $config->set([
+            'queue.default' => ($settings['sync'] ?? false) ? 'sync' : 'checked',
+            'queue.connections.sync.after_commit' => $settings['afterCommit'],
             Boot::QUEUE.'.after_commit' => $settings['afterCommit'],
             Boot::QUEUE.'.retry_after' => $settings['retryAfter'],
+            'cache.default' => ($settings['databaseLocks'] ?? false) ? 'application' : $config->get('app.family'),
         ]);
+        if ($config->get('app.family') === 'database') {
+            $config->set(Boot::QUEUE.'.connection', ($settings['jobsConnection'] ?? null) === 'separate' ? 'queue' : 'default');
+        }
+        $this->app->forgetInstance('cache.store');
         // The queue manager has no public way to forget its connections.
         (new ReflectionProperty($queues = $this->app->make('queue'), 'connections'))->setValue($queues, []);
+    }
+
+    /** @param array<string, mixed> $message */
+    private function perform(array $message): void
+    {
+        ['task' => $task, 'settings' => $settings, 'run' => $run] = $message;
+        // As queue:work does between jobs.
         $this->app->forgetScopedInstances();
         Facade::clearResolvedInstances();
-    }
-
-    /**
-     * @param array<string, mixed> $task
-     * @param array<string, mixed> $settings
-     */
-    private function perform(array $task, array $settings): void
-    {
         match ($task['kind']) {
             'request' => (new Actions())->perform($task['actions']),
-            'poll' => $this->worker()->runNextJob('checked', implode(',', $settings['queues']), new WorkerOptions(maxTries: 1)),
-            'retry' => $this->artisan(new RetryCommand(), ['id' => ['all']]),
-            'flush' => $this->artisan(new FlushFailedCommand(), []),
+            'poll' => OnceWorker::poll($task['queues'] ?? $settings['queues'], "{$this->order['scratch']}/cache/{$run}"),
+            'retry' => Artisan::call('queue:retry', ['id' => ['all']]),
+            'flush' => Artisan::call('queue:flush'),
             default => throw new RuntimeException("There is no task {$task['kind']}."),
         };
-    }
-
-    private function worker(): Worker
-    {
-        [$queues, $events, $handler] = array_map($this->app->make(...), ['queue', 'events', ExceptionHandler::class]);
-
-        return new class ($queues, $events, $handler, static fn (): bool => false) extends Worker {
-            /** Time is the harness's to move. */
-            public function sleep(mixed $seconds): void
-            {
-            }
-        };
-    }
-
-    /** @param array<string, mixed> $arguments */
-    private function artisan(Command $command, array $arguments): void
-    {
-        $command->setLaravel($this->app);
-        $command->run(new ArrayInput($arguments), new NullOutput());
     }
 }

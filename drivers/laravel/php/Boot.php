@@ -12,6 +12,8 @@ use Illuminate\Contracts\Debug\ExceptionHandler;
 use Illuminate\Database\DatabaseServiceProvider;
 use Illuminate\Filesystem\FilesystemServiceProvider;
 use Illuminate\Foundation\Application;
+use Illuminate\Mail\MailServiceProvider;
+use Illuminate\Notifications\NotificationServiceProvider;
 use Illuminate\Queue\QueueServiceProvider;
 use Illuminate\Redis\RedisServiceProvider;
 use Illuminate\Support\Facades\Facade;
@@ -41,6 +43,8 @@ final class Boot
             CacheServiceProvider::class,
             QueueServiceProvider::class,
             BusServiceProvider::class,
+            MailServiceProvider::class,
+            NotificationServiceProvider::class,
         ] as $provider) {
             $app->register($provider);
         }
@@ -53,7 +57,7 @@ final class Boot
     public static function warmUp(Application $app): void
     {
         array_map($app->make(...), ['db', 'queue', 'cache', 'queue.failer']);
-        class_exists(ScenarioJob::class);
+        array_map(class_exists(...), [Actions::class, OnceWorker::class]);
         now()->addSeconds(1)->format('c');
     }
 
@@ -64,8 +68,11 @@ final class Boot
      */
     private static function config(string $family, string $redisClient): array
     {
+        // Pruning by chance would make runs differ.
+        $inDatabase = ['driver' => 'database', 'table' => 'cache', 'lock_table' => 'cache_locks', 'lock_lottery' => [0, 100]];
+
         return [
-            'app' => ['name' => 'queuecheck', 'timezone' => 'UTC'],
+            'app' => ['name' => 'queuecheck', 'timezone' => 'UTC', 'family' => $family],
             'logging' => ['default' => 'stderr', 'channels' => ['stderr' => ['driver' => 'errorlog']]],
             'database' => ['default' => 'default', 'redis' => ['client' => $redisClient]],
             'cache' => [
@@ -73,21 +80,15 @@ final class Boot
                 'prefix' => '',
                 'stores' => [
                     'redis' => ['driver' => 'redis', 'connection' => 'default', 'lock_connection' => 'default'],
-                    'database' => [
-                        'driver' => 'database',
-                        'table' => 'cache',
-                        'connection' => 'locks',
-                        'lock_connection' => 'locks',
-                        'lock_table' => 'cache_locks',
-                        // Pruning by chance would make runs differ.
-                        'lock_lottery' => [0, 100],
-                    ],
+                    'database' => ['lock_connection' => 'locks', ...$inDatabase],
+                    'application' => ['lock_connection' => 'default', ...$inDatabase],
                 ],
             ],
             'queue' => [
                 'default' => 'checked',
                 'connections' => [
                     'checked' => ['driver' => $family, 'connection' => 'default', 'table' => 'jobs', 'queue' => 'default'],
+                    'sync' => ['driver' => 'sync'],
                 ],
                 'batching' => ['database' => 'default', 'table' => 'job_batches'],
                 'failed' => ['driver' => 'database-uuids', 'database' => 'default', 'table' => 'failed_jobs'],

@@ -7,7 +7,7 @@ namespace Queuecheck;
 use Illuminate\Bus\Batch;
 use Throwable;
 
-/** A batch's or a chain's callback, which only reports that it fired. */
+/** A callback of a batch, a chain or a job. The harness says what it does when it fires. */
 final class Callback
 {
     public function __construct(private string $kind, private string $of)
@@ -16,6 +16,8 @@ final class Callback
 
     public function __invoke(Batch|Throwable|null $subject = null): void
     {
-        Channel::mark('callback', kind: $this->kind, of: $this->of, batch: $subject instanceof Batch ? $subject->id : null);
+        $batch = $subject instanceof Batch ? $subject : null;
+        $script = Channel::mark('callback', kind: $this->kind, of: $this->of, batch: $batch?->id)['script'];
+        (new Actions(batch: $batch))->perform($script['actions']);
     }
 }

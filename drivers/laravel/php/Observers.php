@@ -8,7 +8,10 @@ use Closure;
 use Illuminate\Bus\ChainedBatch;
 use Illuminate\Bus\Dispatcher;
 use Illuminate\Cache\Repository;
+use Illuminate\Events\CallQueuedListener;
 use Illuminate\Foundation\Application;
+use Illuminate\Mail\SendQueuedMailable;
+use Illuminate\Notifications\SendQueuedNotifications;
 use Illuminate\Queue\Events\JobFailed;
 use Illuminate\Queue\Events\JobProcessing;
 use Illuminate\Queue\Queue;
@@ -22,17 +25,21 @@ final class Observers
         Queue::createPayloadUsing(static function (?string $connection, ?string $queue, array $payload): array {
             $command = $payload['data']['command'];
 
-            return ['queuecheck' => implode('_', ['qc', bin2hex(self::idOf($command)), $command->batchId, $payload['uuid'], 'qc'])];
+            return ['queuecheck' => implode('_', ['qc', bin2hex(self::idOf($command)), $command->batchId ?? '', $payload['uuid'], 'qc'])];
         });
 
         $events = $app->make('events');
         $events->listen(static function (JobProcessing $event): void {
+            // The worker has just set a real alarm. A timeout is the virtual clock's to bring.
+            pcntl_alarm(0);
             [, $job, $batch, $copy] = explode('_', $event->job->payload()['queuecheck']);
             Channel::mark('take', job: (string) hex2bin($job), copy: $copy, batch: $batch ?: null, attempts: $event->job->attempts());
         });
         // The worker itself records no failures: queue:work listens for them, as this does.
         $events->listen(static function (JobFailed $event) use ($app): void {
-            $app->make('queue.failer')->log($event->connectionName, $event->job->getQueue(), $event->job->getRawBody(), $event->exception);
+            if ($event->connectionName !== 'sync') {
+                $app->make('queue.failer')->log($event->connectionName, $event->job->getQueue(), $event->job->getRawBody(), $event->exception);
+            }
         });
 
         // A batch step's handler is Laravel's own, so it is watched from around it.
@@ -45,8 +52,14 @@ final class Observers
         $app->extend('cache.store', static fn (Repository $cache): Repository => new ObservedCache($cache->getStore()));
     }
 
-    private static function idOf(ScenarioJob|ChainedBatch $command): string
+    private static function idOf(object $command): string
     {
-        return $command instanceof ChainedBatch ? $command->name : $command->id;
+        return match (true) {
+            $command instanceof ChainedBatch => $command->name,
+            $command instanceof CallQueuedListener => $command->data[0]->job,
+            $command instanceof SendQueuedMailable => get_object_vars($command->mailable)['job'],
+            $command instanceof SendQueuedNotifications => get_object_vars($command->notification)['job'],
+            default => get_object_vars($command)['id'],
+        };
     }
 }

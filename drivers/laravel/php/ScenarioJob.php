@@ -5,29 +5,35 @@ declare(strict_types=1);
 namespace Queuecheck;
 
 use Closure;
+use DateTimeInterface;
 use Illuminate\Bus\Batchable;
 use Illuminate\Bus\Queueable;
-use Illuminate\Contracts\Queue\ShouldBeUnique;
-use Illuminate\Contracts\Queue\ShouldBeUniqueUntilProcessing;
 use Illuminate\Contracts\Queue\ShouldQueue;
-use Illuminate\Contracts\Queue\ShouldQueueAfterCommit;
 use Illuminate\Queue\InteractsWithQueue;
+use Illuminate\Queue\SerializesModels;
+use Illuminate\Support\Arr;
 use RuntimeException;
 use Throwable;
 
-/** A job of a scenario. Laravel goes by interfaces, so there is a subclass for each mix of them. */
-class ScenarioJob implements ShouldQueue
+/** A job of a scenario. Its subclasses are in jobs.php. */
+abstract class ScenarioJob implements ShouldQueue
 {
     use Batchable;
     use InteractsWithQueue;
     use Queueable;
+    use SerializesModels;
 
     public string $id;
     public int $tries;
     public int $backoff;
+    public ?int $maxExceptions = null;
+    public ?int $timeout = null;
+    public bool $failOnTimeout = false;
+    public ?Row $model = null;
+    public string $padding = '';
 
-    /** @var array{key: string, seconds: int, untilProcessing: bool}|null */
-    public ?array $lock;
+    /** @var array<string, mixed> what else the scenario says of it */
+    public array $extras = [];
 
     /** @param array<string, mixed> $planned */
     final public function __construct(array $planned)
@@ -35,20 +41,27 @@ class ScenarioJob implements ShouldQueue
         $this->id = $planned['id'];
         $this->tries = $planned['tries'];
         $this->backoff = $planned['backoff'];
-        $this->lock = $planned['lock'] ?? null;
+        $this->maxExceptions = $planned['maxExceptions'] ?? null;
+        $this->timeout = $planned['timeout'] ?? null;
+        $this->failOnTimeout = $planned['failOnTimeout'] ?? false;
+        $this->model = isset($planned['model']) ? (new Row())->newFromBuilder(['name' => $planned['model']]) : null;
+        $this->padding = str_repeat('x', $planned['payloadBytes'] ?? 0);
+        $this->extras = Arr::only($planned, ['lock', 'retryUntil', 'middleware', 'hasFailedMethod', 'ends']);
         $this->onQueue($planned['queue'] ?? null);
     }
 
     /** @param array<string, mixed> $planned */
     public static function from(array $planned): self
     {
-        $classes = match ($planned['lock']['untilProcessing'] ?? null) {
-            null => [self::class, AfterCommitJob::class],
-            false => [UniqueJob::class, UniqueAfterCommitJob::class],
-            default => [UntilProcessingJob::class, UntilProcessingAfterCommitJob::class],
-        };
+        $traits = array_filter([
+            'Unique' => ($planned['lock']['untilProcessing'] ?? null) === false,
+            'UntilProcessing' => $planned['lock']['untilProcessing'] ?? false,
+            'AfterCommit' => $planned['afterCommit'],
+            'Disposable' => $planned['deleteWhenMissingModels'] ?? false,
+        ]);
+        $class = __NAMESPACE__.'\\'.implode('', array_keys($traits)).'Job';
 
-        return new $classes[(int) $planned['afterCommit']]($planned);
+        return new $class($planned);
     }
 
     /** The same for all subclasses, so that the lock's key depends on the scenario alone. */
@@ -59,7 +72,7 @@ class ScenarioJob implements ShouldQueue
 
     public function uniqueId(): string
     {
-        return bin2hex($this->lock['key'] ?? '');
+        return bin2hex($this->extras['lock']['key'] ?? '');
     }
 
     /** Laravel asks this just before it asks for the lock. */
@@ -67,20 +80,37 @@ class ScenarioJob implements ShouldQueue
     {
         Channel::mark('locking', job: ObservedLock::$askedBy = $this->id);
 
-        return $this->lock['seconds'] ?? 0;
+        return $this->extras['lock']['seconds'] ?? 0;
+    }
+
+    public function retryUntil(): ?DateTimeInterface
+    {
+        return isset($this->extras['retryUntil']) ? now()->addSeconds($this->extras['retryUntil']) : null;
+    }
+
+    /** @return list<object> */
+    public function middleware(): array
+    {
+        return Middleware::from($this->extras['middleware'] ?? []);
     }
 
     public function handle(): void
     {
         match (self::observed($this->id, (new Actions($this))->perform(...))) {
-            'throw' => throw new RuntimeException('The scenario has this job throw.'),
             'release' => $this->release(),
             'fail' => $this->fail(),
-            default => null,
+            default => isset($this->extras['ends']) ? (new Callback('then', $this->extras['ends']))() : null,
         };
     }
 
-    /** Runs a handler's body between its marks, and returns how the handler must end. */
+    public function failed(): void
+    {
+        if (isset($this->extras['hasFailedMethod'])) {
+            (new Callback('failed', $this->id))();
+        }
+    }
+
+    /** Runs a handler's body between its marks, and says how the handler must end. */
     public static function observed(string $id, Closure $body): string
     {
         $script = Channel::mark('start', job: $id)['script'];
@@ -94,26 +124,6 @@ class ScenarioJob implements ShouldQueue
         Channel::mark('ran', job: $id);
         Channel::mark('end', job: $id, outcome: $script['outcome']);
 
-        return $script['outcome'];
+        return $script['outcome'] === 'throw' ? throw new RuntimeException('The scenario has this job throw.') : $script['outcome'];
     }
-}
-
-final class AfterCommitJob extends ScenarioJob implements ShouldQueueAfterCommit
-{
-}
-
-final class UniqueJob extends ScenarioJob implements ShouldBeUnique
-{
-}
-
-final class UniqueAfterCommitJob extends ScenarioJob implements ShouldBeUnique, ShouldQueueAfterCommit
-{
-}
-
-final class UntilProcessingJob extends ScenarioJob implements ShouldBeUniqueUntilProcessing
-{
-}
-
-final class UntilProcessingAfterCommitJob extends ScenarioJob implements ShouldBeUniqueUntilProcessing, ShouldQueueAfterCommit
-{
 }

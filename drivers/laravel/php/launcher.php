@@ -17,10 +17,13 @@ spl_autoload_register(static function (string $class): void {
         require $file;
     }
 });
+require __DIR__.'/jobs.php';
+require __DIR__.'/wrappers.php';
 
 $app = Boot::application($options['family'], $options['redisClient']);
 $custom = CustomQueue::install($app, $options['connector'] ?? null, $options['setup'] ?? null);
 Observers::install($app);
+Events::install($app);
 Boot::warmUp($app);
 
 $harness = new Channel(STDIN, STDOUT);

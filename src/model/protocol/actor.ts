@@ -1,16 +1,26 @@
 // One process, doing one task after another.
 
+import { underSettings } from '../behaviour.ts';
 import type { Task } from '../observations.ts';
 import { perform } from './actions.ts';
 import { execute } from './connection.ts';
+import { retry } from './operator.ts';
 import { attempt, type Process, type Setup, type Steps } from './process.ts';
 import { poll } from './worker.ts';
 
-export function* actor(setup: Setup): Steps<never> {
-  const process: Process = { ...setup, connections: {}, pending: [], committed: [], current: {} };
+export function* actor({ settings, behaviour }: Setup): Steps<never> {
+  const process: Process = {
+    settings,
+    behaviour: underSettings(behaviour, settings),
+    connections: {},
+    pending: [],
+    committed: [],
+    current: {},
+  };
   let threw = false;
   for (;;) {
     const task = (yield { ask: 'task', threw, fresh: isFresh(process) }) as Task;
+    process.context = process.onTimeout = undefined;
     const failure = yield* attempt(stepsOf(process, task));
     // A worker reports its exceptions and carries on.
     threw = failure !== undefined && task.kind !== 'poll';
@@ -25,30 +35,15 @@ function isFresh({ connections, pending, committed, current }: Process): boolean
   );
 }
 
-function stepsOf(process: Process, task: Task): Steps<unknown> {
+function* stepsOf(process: Process, task: Task): Steps<unknown> {
   switch (task.kind) {
     case 'request':
-      return perform(process, task.actions);
+      return yield* perform(process, task.actions);
     case 'poll':
-      return poll(process);
+      return yield* poll(process, task.queues ?? process.settings.queues);
     case 'retry':
-      return retryAll(process);
+      return yield* retry(process, yield* execute(process, 'default', { op: 'listFailed' }));
     case 'flush':
-      return execute(process, 'default', { op: 'flushFailed' });
-  }
-}
-
-/** queue:retry pushes the stored payload as it is: no lock is taken, and no commit is waited for. */
-function* retryAll(process: Process): Steps {
-  for (const copy of yield* execute(process, 'default', { op: 'listFailed' })) {
-    const failed = yield* execute(process, 'default', { op: 'findFailed', copy });
-    if (!failed) continue;
-    const envelope = { ...failed.envelope, retried: (failed.envelope.retried ?? 0) + 1 };
-    yield* execute(process, process.behaviour.queueOn, {
-      op: 'push',
-      envelopes: [envelope],
-      queue: failed.queue,
-    });
-    yield* execute(process, 'default', { op: 'forgetFailed', copy });
+      return yield* execute(process, 'default', { op: 'flushFailed' });
   }
 }

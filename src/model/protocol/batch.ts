@@ -3,9 +3,10 @@
 import type { Members, PlannedBatch } from '../../scenario/plan.ts';
 import type { CallbackKind } from '../observations.ts';
 import { type Batch, type BatchOptions, type Envelope, FAILURES, type Results } from '../operations.ts';
+import { runCallback } from './actions.ts';
 import { execute, transaction } from './connection.ts';
 import { bulk, headOf, queueCommand } from './dispatch.ts';
-import { attempt, newId, type Process, report, type Steps } from './process.ts';
+import { attempt, newId, type Process, type Steps } from './process.ts';
 
 export function* findBatch(process: Process, id: string | undefined): Steps<Batch | undefined> {
   if (id === undefined) return undefined;
@@ -14,7 +15,9 @@ export function* findBatch(process: Process, id: string | undefined): Steps<Batc
 
 export function* addToBatch(process: Process, { id, options }: Batch, members: Members): Steps {
   const { ledgerOn } = process.behaviour;
-  const heads = members.flatMap((links) => headOf(links, { batch: id, chainQueue: options.queue }) ?? []);
+  const heads = members.flatMap(
+    (links) => headOf(links, { chainBatch: id, chainQueue: options.queue }) ?? [],
+  );
   yield* transaction(process, ledgerOn, function* () {
     yield* execute(process, ledgerOn, { op: 'growBatch', id, count: members.flat().length });
     yield* bulk(process, heads, options.queue);
@@ -24,12 +27,16 @@ export function* addToBatch(process: Process, { id, options }: Batch, members: M
 
 export function* dispatchBatch(
   process: Process,
-  { id: of, allowFailures, members }: PlannedBatch,
+  { id: of, allowFailures, members, callbacks }: PlannedBatch,
   asStep?: Pick<BatchOptions, 'queue' | 'chain' | 'next'>,
 ): Steps {
   const { ledgerOn } = process.behaviour;
   const id = yield* newId(`batch ${of}`);
-  yield* execute(process, ledgerOn, { op: 'createBatch', id, options: { of, allowFailures, ...asStep } });
+  yield* execute(process, ledgerOn, {
+    op: 'createBatch',
+    id,
+    options: { of, allowFailures, hasProgress: callbacks?.progress && true, ...asStep },
+  });
   const batch = yield* findBatch(process, id);
   if (!batch) throw FAILURES.other;
   const failure = yield* attempt(addToBatch(process, batch, members));
@@ -43,9 +50,14 @@ function* fire(process: Process, kind: CallbackKind, id: string): Steps {
   const batch = yield* findBatch(process, id);
   if (!batch) return;
   const { of, chain, next, allowFailures } = batch.options;
-  yield* report({ mark: 'callback', kind, of, batch: id });
-  if (kind === 'catch' && chain && !allowFailures) yield* report({ mark: 'callback', kind, of: chain });
+  yield* attempt(runCallback(process, kind, of, batch));
+  if (kind === 'catch' && chain && !allowFailures) yield* attempt(runCallback(process, kind, chain));
   if (kind === 'finally' && next && !batch.cancelled) yield* attempt(queueCommand(process, next));
+}
+
+export function* cancelBatch(process: Process, id: string): Steps {
+  yield* execute(process, process.behaviour.ledgerOn, { op: 'cancelBatch', id });
+  if (process.behaviour.eventsRereadBatch) yield* findBatch(process, id);
 }
 
 /** Nothing here asks whether this job was counted before. */
@@ -66,16 +78,14 @@ export function* countInBatch(
   if (!counts && once) return;
   if (!counts) throw FAILURES.other;
 
+  if (options.hasProgress && (succeeded || options.allowFailures)) yield* fire(process, 'progress', id);
   if (succeeded && counts.pending === 0) {
     yield* execute(process, ledgerOn, { op: 'finishBatch', id });
     if (eventsRereadBatch) yield* findBatch(process, id);
     yield* fire(process, 'then', id);
   }
   if (!succeeded && counts.failed === 1) {
-    if (!options.allowFailures) {
-      yield* execute(process, ledgerOn, { op: 'cancelBatch', id });
-      if (eventsRereadBatch) yield* findBatch(process, id);
-    }
+    if (!options.allowFailures) yield* cancelBatch(process, id);
     yield* fire(process, 'catch', id);
   }
   if (counts.pending === counts.failed) yield* fire(process, 'finally', id);

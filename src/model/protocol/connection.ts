@@ -58,6 +58,7 @@ function* begin(process: Process, via: SqlConnection): Steps {
   noteBegin(process, via, ++state.level);
 }
 
+/** Undoes `level` and all inside it. */
 function undo(process: Process, via: SqlConnection, level: number): Steps<unknown> {
   return send(process, via, level === 1 ? { op: 'rollback' } : { op: 'rollbackTo', level });
 }
@@ -67,11 +68,13 @@ function abandon(state: ConnectionState, forget: boolean): void {
   if (forget) state.link = 'forgotten';
 }
 
-function* rollBack(process: Process, via: SqlConnection): Steps {
+/** The innermost transaction, or with `all`, every one. */
+export function* rollBack(process: Process, via: SqlConnection, all = false): Steps {
   const state = stateOf(process, via);
   if (state.level === 0) return;
-  const failure = yield* attempt(undo(process, via, state.level));
-  if (!failure) state.level--;
+  const level = all ? 1 : state.level;
+  const failure = yield* attempt(undo(process, via, level));
+  if (!failure) state.level = level - 1;
   else if (failure === FAILURES.lost) abandon(state, process.behaviour.reconnectsAfterLostRollback);
   else throw failure;
   yield* noteRollback(process, via, state.level);
@@ -113,4 +116,8 @@ export function* transaction(process: Process, via: Via, ...bodies: (() => Steps
     if (!failure) return;
     if (failure !== FAILURES.concurrency || body === bodies.at(-1)) throw failure;
   }
+}
+
+export function isInTransaction(process: Process, via: Via): boolean {
+  return via !== 'redis' && stateOf(process, via).level > 0;
 }

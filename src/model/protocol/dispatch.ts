@@ -5,6 +5,7 @@ import type { Command, Envelope } from '../operations.ts';
 import { execute } from './connection.ts';
 import { afterCommit, afterRollback } from './deferred.ts';
 import { attempt, decide, newId, now, type Process, report, type Steps } from './process.ts';
+import { runAtOnce } from './handler.ts';
 import { acquire, lockOf, unlock } from './unique.ts';
 
 const DEFAULT_QUEUE = 'default';
@@ -12,11 +13,21 @@ const DEFAULT_QUEUE = 'default';
 /** The first of `links`, carrying the others. A link's own queue wins over its chain's. */
 export function headOf(
   [link, ...rest]: Link[],
-  { chain, chainQueue, batch }: Pick<Command, 'chain' | 'chainQueue' | 'batch'>,
+  { chain, chainQueue, chainBatch }: Pick<Command, 'chain' | 'chainQueue' | 'chainBatch'>,
 ): Command | undefined {
   if (!link) return undefined;
-  const queue = (link.kind === 'job' ? link.queue : undefined) ?? chainQueue;
-  return { link, rest, queue, chainQueue, chain, batch };
+  const { queue = chainQueue, inserted = false } = link.kind === 'job' ? link : {};
+  return { link, rest, queue, chainQueue, chain, chainBatch, batch: inserted ? undefined : chainBatch };
+}
+
+/** The job's retryUntil(), which is asked when a payload is made and again when it is retried. */
+export function* deadlineOf({ link }: Command): Steps<number | undefined> {
+  return link.kind === 'job' && link.retryUntil !== undefined ? (yield* now()) + link.retryUntil : undefined;
+}
+
+function* payloadOf(process: Process, command: Command): Steps<Envelope> {
+  const copy = yield* newId(command.link.id);
+  return { copy, ...command, context: process.context, retryUntil: yield* deadlineOf(command) };
 }
 
 function waitsForCommit(process: Process, { link, afterCommit }: Command): boolean {
@@ -30,16 +41,19 @@ function* enqueue(
   queue = DEFAULT_QUEUE,
   delay?: number,
 ): Steps {
+  const { sync } = process.settings;
   const envelopes: Envelope[] = [];
-  for (const command of commands) envelopes.push({ copy: yield* newId(command.link.id), ...command });
+  for (const command of sync ? [] : commands) envelopes.push(yield* payloadOf(process, command));
 
   function* push(): Steps {
+    for (const command of sync ? commands : []) yield* runAtOnce(process, yield* payloadOf(process, command));
+    if (sync) return;
     const availableAt = delay === undefined ? undefined : (yield* now()) + delay;
     yield* execute(process, process.behaviour.queueOn, { op: 'push', envelopes, queue, availableAt });
   }
 
   if (!defer) return yield* push();
-  for (const command of commands) {
+  for (const command of process.behaviour.rollbackUnlocks ? commands : []) {
     if (command.lockOwner === undefined && process.behaviour.rollbackSparesOthersLock) continue;
     afterRollback(process, () => unlock(process, command));
   }
@@ -58,14 +72,21 @@ export function* dispatch(process: Process, command: Command, delay?: number): S
 
   const job = command.link.id;
   yield* report({ mark: 'locking', job });
+  // Until the job carried its owner, the Context was set before the lock was asked for.
+  const setsContextFirst = !process.behaviour.jobCarriesLockOwner;
+  if (setsContextFirst) process.context = { key: lock.key };
   const owner = yield* acquire(process, lock);
   if (!owner) {
+    if (setsContextFirst) process.context = undefined;
     yield* report({ mark: 'dropped', job });
     return;
   }
 
-  const locked = process.behaviour.jobCarriesLockOwner ? { ...command, lockOwner: owner } : command;
+  const lockOwner = process.behaviour.jobCarriesLockOwner ? owner : undefined;
+  const locked = { ...command, lockOwner };
+  process.context = { key: lock.key, owner: lockOwner };
   const failure = yield* attempt(queueCommand(process, locked, delay));
+  if (!failure || process.behaviour.failedPushUnlocks) process.context = undefined;
   if (!failure) return;
   if (process.behaviour.failedPushUnlocks) yield* unlock(process, locked);
   throw failure;
@@ -73,7 +94,7 @@ export function* dispatch(process: Process, command: Command, delay?: number): S
 
 /** A batch's members all go to the batch's queue, whatever queue they name. */
 export function* bulk(process: Process, commands: Command[], queue?: string): Steps {
-  if (!(yield* decide(process.behaviour.bulkInOneStatement))) {
+  if (process.settings.sync || !(yield* decide(process.behaviour.bulkInOneStatement))) {
     for (const command of commands) yield* queueCommand(process, { ...command, queue });
     return;
   }

@@ -1,9 +1,11 @@
 // Laravel's Job: the three ways in which a reservation ends.
 
-import type { Delivery } from '../operations.ts';
+import type { Link } from '../../scenario/plan.ts';
+import { type Delivery, FAILURES } from '../operations.ts';
+import { runCallback } from './actions.ts';
 import { countInBatch } from './batch.ts';
-import { execute, transaction } from './connection.ts';
-import { decide, now, type Process, report, type Steps } from './process.ts';
+import { execute, rollBack, transaction } from './connection.ts';
+import { attempt, decide, now, type Process, type Steps } from './process.ts';
 import { lockOf, unlock } from './unique.ts';
 
 /** Each flag is set before its command is sent, so a command that fails is not tried again. */
@@ -14,9 +16,10 @@ export interface Job {
   failed?: boolean;
 }
 
-function withRowLock(process: Process, delivery: Delivery, change: () => Steps<unknown>): Steps {
+function* withRowLock(process: Process, delivery: Delivery, change: () => Steps<unknown>): Steps {
   const { queueOn } = process.behaviour;
-  return transaction(process, queueOn, function* () {
+  if (process.settings.sync) return;
+  yield* transaction(process, queueOn, function* () {
     if (queueOn !== 'redis') yield* execute(process, queueOn, { op: 'lockJob', delivery });
     yield* change();
   });
@@ -49,17 +52,36 @@ export function* clockFor(process: Process): Steps<() => Steps<number>> {
   };
 }
 
+/** Unserializing a job loads the model that it carries. */
+export function* restoreModel(process: Process, link: Link): Steps {
+  if (link.kind !== 'job' || link.model === undefined) return;
+  if (!(yield* execute(process, 'default', { op: 'read', row: link.model }))) throw FAILURES.missing;
+}
+
 /** The job is deleted first and put on record last. */
-export function* failJob(process: Process, job: Job): Steps {
+export function* failJob(process: Process, job: Job, timedOut = false): Steps {
   const { envelope, queue } = job.delivery;
+  const { link } = envelope;
   job.failed = true;
   if (job.deleted) return;
+  if (timedOut && process.behaviour.timeoutRollsBack) {
+    // The batch repository tries first, for a job that could be in a batch, and swallows its errors.
+    if (link.kind === 'job' && !link.as) yield* attempt(rollBack(process, 'default', true));
+    yield* rollBack(process, 'default', true);
+  }
   try {
     yield* deleteJob(process, job);
+    const failure = yield* attempt(restoreModel(process, link));
+    if (failure === FAILURES.missing && process.behaviour.missingModelFailureCounts)
+      yield* countInBatch(process, envelope, false);
+    if (failure) throw failure;
     if (!lockOf(envelope)?.untilProcessing) yield* unlock(process, envelope);
     yield* countInBatch(process, envelope, false);
-    if (envelope.chain) yield* report({ mark: 'callback', kind: 'catch', of: envelope.chain });
+    if (envelope.chain) yield* runCallback(process, 'catch', envelope.chain);
+    if (link.kind === 'job' && link.hasFailedMethod) yield* runCallback(process, 'failed', link.id);
   } finally {
-    yield* execute(process, 'default', { op: 'logFailed', job: { envelope, queue } });
+    // It is queue:work that records failures, so those of the sync queue go unrecorded.
+    if (!process.settings.sync)
+      yield* execute(process, 'default', { op: 'logFailed', job: { envelope, queue } });
   }
 }

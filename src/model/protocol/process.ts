@@ -2,8 +2,8 @@
 
 import type { Settings } from '../../scenario/types.ts';
 import type { Behaviour, Undecided } from '../behaviour.ts';
-import type { Mark } from '../observations.ts';
-import { Failure, type Request, type SqlConnection } from '../operations.ts';
+import type { Mark, Script } from '../observations.ts';
+import { Failure, type LockReference, type Request, type SqlConnection } from '../operations.ts';
 
 export type Steps<T = void> = Generator<Request, T, unknown>;
 
@@ -33,10 +33,14 @@ export interface Process extends Setup {
   pending: TransactionRecord[];
   committed: TransactionRecord[];
   current: Partial<Record<SqlConnection, TransactionRecord>>;
+  /** What Laravel's Context says of a unique lock. Every payload takes a copy. */
+  context?: LockReference;
+  /** Runs when the job that the worker has taken times out. */
+  onTimeout?: () => Steps;
 }
 
-export function* report(mark: Mark): Steps<unknown> {
-  return yield { ask: 'mark', mark };
+export function* report(mark: Mark): Steps<Script | undefined> {
+  return (yield { ask: 'mark', mark }) as Script | undefined;
 }
 
 export function* now(): Steps<number> {

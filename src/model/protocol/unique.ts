@@ -1,8 +1,8 @@
 // Laravel's UniqueLock, over a Redis or a database lock.
 
 import type { PlannedJob } from '../../scenario/plan.ts';
-import { type Command, Failure } from '../operations.ts';
-import { execute } from './connection.ts';
+import { type Command, FAILURES, Failure, type LockReference } from '../operations.ts';
+import { execute, isInTransaction } from './connection.ts';
 import { newId, now, type Process, type Steps } from './process.ts';
 
 type Lock = NonNullable<PlannedJob['lock']>;
@@ -15,8 +15,8 @@ export function lockOf({ link }: Command): Lock | undefined {
 }
 
 /** Returns the new owner, or nothing if the lock is taken. */
-export function* acquire(process: Process, lock: Lock): Steps<string | undefined> {
-  const { locksOn, lockInTwoStatements } = process.behaviour;
+export function* acquire(process: Process, lock: Pick<Lock, 'key' | 'seconds'>): Steps<string | undefined> {
+  const { locksOn, lockInTwoStatements, lockConflictIsQuiet, lockDeadlockThrows } = process.behaviour;
   const owner = yield* newId(`owner of ${lock.key}`);
   const seconds = lock.seconds || (locksOn === 'redis' ? 0 : DATABASE_LOCK_SECONDS);
   function* ask(only?: 'new' | 'stored'): Steps<boolean> {
@@ -27,6 +27,7 @@ export function* acquire(process: Process, lock: Lock): Steps<string | undefined
       seconds,
       now: yield* now(),
       only,
+      conflictRaises: only === 'new' && !lockConflictIsQuiet,
     });
   }
 
@@ -35,17 +36,18 @@ export function* acquire(process: Process, lock: Lock): Steps<string | undefined
   } catch (error) {
     // Laravel takes any SQL error here to mean that someone else holds the lock.
     if (locksOn === 'redis' || !(error instanceof Failure)) throw error;
+    if (lockDeadlockThrows && error === FAILURES.concurrency && isInTransaction(process, locksOn))
+      throw error;
   }
   return lockInTwoStatements && (yield* ask('stored')) ? owner : undefined;
 }
 
-/** A job that carries no owner frees the lock whoever holds it. */
+/** With no owner, the lock is freed whoever holds it. */
+export function* freeLock(process: Process, { key, owner }: LockReference): Steps {
+  yield* execute(process, process.behaviour.locksOn, { op: 'unlock', key, owner });
+}
+
 export function* unlock(process: Process, command: Command): Steps {
   const lock = lockOf(command);
-  if (!lock) return;
-  yield* execute(process, process.behaviour.locksOn, {
-    op: 'unlock',
-    key: lock.key,
-    owner: command.lockOwner,
-  });
+  if (lock) yield* freeLock(process, { key: lock.key, owner: command.lockOwner });
 }

@@ -1,17 +1,13 @@
-// Laravel's Worker and CallQueuedHandler: one poll, and the job that it brings.
+// Laravel's Worker: one poll, and what becomes of the job that it brings.
 
-import type { Script } from '../observations.ts';
-import { type Delivery, FAILURES } from '../operations.ts';
-import { perform } from './actions.ts';
-import { countInBatch, dispatchBatch } from './batch.ts';
+import type { Delivery } from '../operations.ts';
 import { execute, transaction } from './connection.ts';
-import { dispatch, headOf } from './dispatch.ts';
-import { clockFor, deleteJob, failJob, type Job, releaseJob } from './job.ts';
-import { attempt, decide, type Process, report, type Steps } from './process.ts';
-import { lockOf, unlock } from './unique.ts';
+import { call, take } from './handler.ts';
+import { clockFor, failJob, type Job, releaseJob } from './job.ts';
+import { attempt, decide, now, type Process, type Steps } from './process.ts';
 
-export function* poll(process: Process): Steps {
-  for (const queue of process.settings.queues) {
+export function* poll(process: Process, queues: string[]): Steps {
+  for (const queue of process.settings.sync ? [] : queues) {
     const delivery = yield* reserve(process, queue);
     if (delivery) return yield* work(process, { delivery });
   }
@@ -27,8 +23,13 @@ function* reserve(process: Process, queue: string): Steps<Delivery | undefined> 
     for (const from of expiredKeepsPlace ? [] : (['delayed', 'reserved'] as const)) {
       yield* execute(process, queueOn, { op: 'migrate', queue, from, now: yield* clock() });
     }
-    const now = yield* clock();
-    delivery = yield* execute(process, queueOn, { op: 'reserve', queue, now, until: now + retryAfter });
+    const time = yield* clock();
+    delivery = yield* execute(process, queueOn, {
+      op: 'reserve',
+      queue,
+      now: time,
+      until: time + retryAfter,
+    });
     if (!delivery || queueOn === 'redis') return;
     yield* execute(process, queueOn, { op: 'touchJob', delivery, until: (yield* clock()) + retryAfter });
   }
@@ -39,58 +40,41 @@ function* reserve(process: Process, queue: string): Steps<Delivery | undefined> 
   throw failure;
 }
 
+/** A batch step has the worker's defaults. */
+function limitsOf({ delivery: { envelope } }: Job) {
+  const {
+    tries = 1,
+    backoff = 0,
+    maxExceptions,
+    failOnTimeout,
+  } = envelope.link.kind === 'job' ? envelope.link : {};
+  return { tries: tries || Infinity, backoff, maxExceptions, failOnTimeout, deadline: envelope.retryUntil };
+}
+
 function* work(process: Process, job: Job): Steps {
-  const { envelope, attempts } = job.delivery;
-  const { link, copy, batch } = envelope;
-  const { tries, backoff } = link.kind === 'job' ? link : { tries: 1, backoff: 0 };
-  yield* report({ mark: 'take', job: link.id, copy, batch, attempts });
+  const { tries, backoff, deadline, failOnTimeout } = limitsOf(job);
+  process.onTimeout = function* () {
+    yield* failIfLastChance(process, job, true);
+    if (failOnTimeout) yield* failJob(process, job, true);
+    yield { ask: 'task', threw: false, fresh: false, exits: true };
+  };
+  yield* take(process, job.delivery);
 
-  if (tries > 0 && attempts > tries) return yield* failJob(process, job);
+  const isTooLate = deadline === undefined ? job.delivery.attempts > tries : (yield* now()) > deadline;
+  if (isTooLate) return yield* failJob(process, job);
   if (!(yield* attempt(call(process, job))) || job.failed) return;
-  if (tries > 0 && attempts >= tries) yield* failJob(process, job);
-  else if (!job.deleted && !job.released) yield* releaseJob(process, job, backoff);
+  yield* failIfLastChance(process, job, false);
+  if (!job.failed && !job.deleted && !job.released) yield* releaseJob(process, job, backoff);
 }
 
-/** The next link is queued and the batch is told before the job is deleted. */
-function* call(process: Process, job: Job): Steps {
+/** A deadline overrides the number of tries. */
+function* failIfLastChance(process: Process, job: Job, timedOut: boolean): Steps {
+  const { tries, deadline, maxExceptions } = limitsOf(job);
   const { envelope, attempts } = job.delivery;
-  const untilProcessing = lockOf(envelope)?.untilProcessing;
-  const mayHoldLock =
-    !process.behaviour.jobCarriesLockOwner || attempts <= 1 || envelope.lockOwner !== undefined;
-
-  if (untilProcessing && mayHoldLock) {
-    const failure = yield* attempt(unlock(process, envelope));
-    if (failure) {
-      // The middleware pipeline's `finally` tries once more.
-      yield* unlock(process, envelope);
-      throw failure;
-    }
-  }
-  yield* handle(process, job);
-  if (job.released) return;
-  if (!untilProcessing) yield* unlock(process, envelope);
-  if (job.failed) return;
-
-  const next = envelope.link.kind === 'job' && headOf(envelope.rest, envelope);
-  if (next) yield* dispatch(process, next);
-  yield* countInBatch(process, envelope, true);
-  yield* deleteJob(process, job);
-}
-
-function* handle(process: Process, job: Job): Steps {
-  const { envelope } = job.delivery;
-  const { link, queue, chain } = envelope;
-  const script = (yield* report({ mark: 'start', job: link.id })) as Script;
-  const failure = yield* attempt(
-    link.kind === 'job'
-      ? perform(process, script.actions, envelope)
-      : dispatchBatch(process, link, { queue, chain, next: headOf(envelope.rest, envelope) }),
-  );
-  if (!failure) yield* report({ mark: 'ran', job: link.id });
-
-  const outcome = failure ? 'throw' : script.outcome;
-  yield* report({ mark: 'end', job: link.id, outcome });
-  if (outcome === 'throw') throw FAILURES.other;
-  if (outcome === 'release') yield* releaseJob(process, job, 0);
-  if (outcome === 'fail') yield* failJob(process, job);
+  if (deadline === undefined ? attempts >= tries : (yield* now()) >= deadline)
+    yield* failJob(process, job, timedOut);
+  if (maxExceptions === undefined) return;
+  // The counter starts again each time that it reaches the limit.
+  const exceptions = (yield { ask: 'count', key: `exceptions of ${envelope.copy}` }) as number;
+  if (exceptions % maxExceptions === 0) yield* failJob(process, job, timedOut);
 }

@@ -2,9 +2,9 @@
 
 import type { JobReference, Snapshot } from '../observations.ts';
 import type { Envelope, Operation, Reply } from '../operations.ts';
-import { applyToQueue, type QueueContext } from './queue.ts';
+import { applyToQueue, clearQueue, type QueueContext } from './queue.ts';
 import { applyToApplication, applyToLedger, applyToLocks } from './records.ts';
-import { committed, type Session, type Store } from './tables.ts';
+import { committed, type Session, type Store, visible } from './tables.ts';
 import { applyToTransaction } from './transactions.ts';
 
 export interface StoreContext extends QueueContext {
@@ -35,6 +35,14 @@ export function apply(session: Session, operation: Operation, context: StoreCont
     case 'lockJob':
     case 'touchJob':
       return applyToQueue(session, operation, context);
+    case 'clear':
+      return clearQueue(session, operation, context);
+    case 'listBatches':
+      return {
+        value: visible(session, 'batches').flatMap(({ data }) =>
+          operation.of.includes(data.options.of) ? data.id : [],
+        ),
+      };
     case 'acquire':
     case 'unlock':
       return applyToLocks(session, operation, context.serverNow);
@@ -64,9 +72,13 @@ export function snapshotOf(store: Store, now: number): Snapshot {
     locks: committed(store, 'locks')
       .filter(({ expiresAt = Infinity }) => expiresAt > now)
       .map(({ key }) => key),
-    batches: committed(store, 'batches').map(({ options, counted: _counted, ...batch }) => ({
-      ...batch,
+    batches: committed(store, 'batches').map(({ id, options, total, pending, failed, cancelled }) => ({
+      id,
       of: options.of,
+      total,
+      pending,
+      failed,
+      cancelled,
     })),
     failed: committed(store, 'failed').map(({ envelope }) => referenceTo(envelope)),
     rows: committed(store, 'rows').map(({ name }) => name),

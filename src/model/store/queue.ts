@@ -1,17 +1,20 @@
 // The two kinds of queue. In a table, the first row that is due is next, and a reservation is its row.
 // In Redis, due jobs move to the back of a list, and a reservation is a member of a sorted set.
 
-import type { Delivery, InnerOperation, QueueOperation, Reply } from '../operations.ts';
+import type { Delivery, InnerOperation, OperatorOperation, QueueOperation, Reply } from '../operations.ts';
 import {
   heldByAnother,
   insert,
   lockRow,
+  mustWait,
+  setTransaction,
   type QueuedJob,
   replace,
   type Row,
   type Session,
   visible,
 } from './tables.ts';
+import { endTransaction } from './transactions.ts';
 
 export interface QueueContext {
   keepsPlace: boolean;
@@ -102,7 +105,7 @@ export function applyToQueue(
   }
 
   const row = findReservation(session, operation.delivery, context);
-  if (row && heldByAnother(session, row)) return undefined;
+  if (mustWait(session, row)) return undefined;
   if (row && operation.op === 'lockJob') lockRow(session, 'jobs', row);
   else if (row && operation.op === 'touchJob')
     replace(session, 'jobs', row, { ...row.data, dueAt: operation.until });
@@ -113,4 +116,25 @@ export function applyToQueue(
     add(session, { envelope, queue, attempts, place: 'delayed', dueAt: operation.availableAt }, context);
   }
   return {};
+}
+
+/** While a DELETE waits for one row, it holds those that it happened to reach before it. */
+export function clearQueue(
+  session: Session,
+  { queue, rows }: OperatorOperation & { op: 'clear' },
+  context: QueueContext,
+): Reply | undefined {
+  const doomed = visible(session, 'jobs').filter(
+    ({ data }) => data.queue === queue && (rows?.includes(data.id) ?? true),
+  );
+  if (!mustWait(session, ...doomed)) {
+    for (const row of doomed) replace(session, 'jobs', row);
+    if (rows) endTransaction(session, true);
+    return {};
+  }
+  if (rows) return undefined;
+  setTransaction(session, { savepoints: [], aborted: false });
+  for (const row of doomed)
+    if (!heldByAnother(session, row) && context.choose(2) === 1) lockRow(session, 'jobs', row);
+  return { value: doomed.map(({ data }) => data.id) };
 }

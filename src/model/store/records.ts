@@ -2,7 +2,7 @@
 // Each function returns nothing while it has to wait for another connection's row lock.
 
 import type { ApplicationOperation, Batch, LedgerOperation, LockOperation, Reply } from '../operations.ts';
-import { heldByAnother, insert, replace, type Session, visible } from './tables.ts';
+import { insert, mustWait, replace, type Session, visible } from './tables.ts';
 import { raise } from './transactions.ts';
 
 /** Redis counts a lifetime on its own clock, which is passed as `serverNow`; SQL uses the caller's. */
@@ -11,36 +11,45 @@ export function applyToLocks(
   operation: LockOperation,
   serverNow?: number,
 ): Reply | undefined {
-  const row = visible(session, 'locks').find(({ data }) => data.key === operation.key);
-  if (row && heldByAnother(session, row)) return undefined;
+  const sameKey = ({ data }: { data: { key: string } }) => data.key === operation.key;
+  const row = visible(session, 'locks').find(sameKey);
   if (operation.op === 'unlock') {
-    if (row && (operation.owner ?? row.data.owner) === row.data.owner) replace(session, 'locks', row);
+    if (!row || (operation.owner ?? row.data.owner) !== row.data.owner) return {};
+    if (mustWait(session, row)) return undefined;
+    replace(session, 'locks', row);
     return {};
   }
-  const { key, owner, seconds, only } = operation;
+  const { key, owner, seconds, only, conflictRaises } = operation;
   const now = serverNow ?? operation.now;
   const lock = { key, owner, expiresAt: seconds > 0 ? now + seconds : undefined };
   const free = row
     ? only !== 'new' && (row.data.owner === owner || (row.data.expiresAt ?? Infinity) <= now)
     : only !== 'stored';
+  // An INSERT waits for any uncommitted version of its key; an UPDATE only for a row that it matches.
+  if ((free || only !== 'stored') && mustWait(session, ...session.store.locks.filter(sameKey)))
+    return undefined;
   if (free && row) replace(session, 'locks', row, lock);
   else if (free) insert(session, 'locks', lock);
-  return { value: free };
+  return !free && conflictRaises ? raise(session, 'other') : { value: free };
 }
 
 function changed(batch: Batch, operation: LedgerOperation): Batch | undefined {
   switch (operation.op) {
     case 'growBatch':
       return { ...batch, total: batch.total + operation.count, pending: batch.pending + operation.count };
-    case 'countJob':
+    case 'countJob': {
+      const { copy, once } = operation;
+      const { pending, failed, counted = [], failedCopies = [] } = batch;
       // A failed job stays pending.
-      return operation.succeeded
-        ? {
-            ...batch,
-            pending: batch.pending - 1,
-            counted: operation.once ? [...(batch.counted ?? []), operation.copy] : undefined,
-          }
-        : { ...batch, failed: batch.failed + 1 };
+      if (!operation.succeeded)
+        return { ...batch, failed: failed + 1, failedCopies: [...new Set([...failedCopies, copy])] };
+      return {
+        ...batch,
+        pending: pending - 1,
+        counted: once ? [...counted, copy] : undefined,
+        failedCopies: failedCopies.filter((each) => each !== copy),
+      };
+    }
     case 'cancelBatch':
       return { ...batch, cancelled: true };
     case 'deleteBatch':
@@ -60,7 +69,7 @@ export function applyToLedger(session: Session, operation: LedgerOperation): Rep
     return {};
   }
   if (!row) return {};
-  if (heldByAnother(session, row)) return undefined;
+  if (mustWait(session, row)) return undefined;
   if (operation.op === 'countJob' && row.data.counted?.includes(operation.copy)) return {};
   const batch = changed(row.data, operation);
   replace(session, 'batches', row, batch);
@@ -77,6 +86,20 @@ export function applyToApplication(session: Session, operation: ApplicationOpera
       return {};
     case 'read':
       return { value: visible(session, 'rows').some(({ data }) => data.name === operation.row) };
+    case 'claim': {
+      const name = operation.row;
+      if (visible(session, 'rows').some(({ data }) => data.name === name)) return { value: false };
+      if (mustWait(session, ...session.store.rows.filter(({ data }) => data.claimed && data.name === name)))
+        return undefined;
+      insert(session, 'rows', { name, claimed: true });
+      return { value: true };
+    }
+    case 'erase': {
+      const rows = visible(session, 'rows').filter(({ data }) => data.name === operation.row);
+      if (mustWait(session, ...rows)) return undefined;
+      for (const row of rows) replace(session, 'rows', row);
+      return {};
+    }
     case 'witness':
       insert(session, 'transactions', { id: operation.id, doomed: operation.doomed });
       return {};
@@ -85,7 +108,7 @@ export function applyToApplication(session: Session, operation: ApplicationOpera
       const same = session.store.failed.find(
         ({ data }) => data.envelope.copy === operation.job.envelope.copy,
       );
-      if (same) return heldByAnother(session, same) ? undefined : raise(session, 'other');
+      if (same) return mustWait(session, same) ? undefined : raise(session, 'other');
       insert(session, 'failed', operation.job);
       return {};
     }

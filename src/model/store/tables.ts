@@ -18,7 +18,7 @@ interface Records {
   locks: { key: string; owner: string; expiresAt?: number };
   batches: Batch;
   failed: FailedJob;
-  rows: { name: string };
+  rows: { name: string; claimed?: boolean };
   transactions: { id: string; doomed: boolean };
 }
 
@@ -65,6 +65,8 @@ const TABLES = ['jobs', 'locks', 'batches', 'failed', 'rows', 'transactions'] as
 export interface Session {
   store: Store;
   name: string;
+  /** The session whose row lock the last operation has to wait for. */
+  waitsFor?: string;
 }
 
 function rowsOf<T extends Table>(store: Tables, table: T): readonly Row<Records[T]>[] {
@@ -83,9 +85,21 @@ export function visible<T extends Table>({ store, name }: Session, table: T): Ro
   );
 }
 
-export function heldByAnother({ name }: Session, row: Row<unknown>): boolean {
-  const holder = row.created ?? row.removed ?? row.locked;
-  return holder !== undefined && holder.session !== name;
+function otherHolder({ name }: Session, row: Row<unknown>): string | undefined {
+  const holder = (row.created ?? row.removed ?? row.locked)?.session;
+  return holder === name ? undefined : holder;
+}
+
+export function heldByAnother(session: Session, row: Row<unknown>): boolean {
+  return otherHolder(session, row) !== undefined;
+}
+
+/** Whether any of the rows is another session's for now. If so, notes whose. */
+export function mustWait(session: Session, ...rows: (Row<unknown> | undefined)[]): boolean {
+  session.waitsFor = rows
+    .map((row) => row && otherHolder(session, row))
+    .find((holder) => holder !== undefined);
+  return session.waitsFor !== undefined;
 }
 
 function stampOf({ store, name }: Session): Stamp | undefined {

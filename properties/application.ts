@@ -1,0 +1,58 @@
+// Guarantees about a scenario's own workflow, which its file asks for by name.
+
+import type { Scenario } from '../src/scenario/types.ts';
+import { CALL_BOUNDS, CAP_GUARANTEE } from '../src/scenario/vocabulary.ts';
+import { statementsOf } from '../src/scenario/walk.ts';
+import { type Guarantee, isQueued } from './guarantee.ts';
+
+function callGuarantee(call: string, bound: (typeof CALL_BOUNDS)[number]): Guarantee {
+  return {
+    name: `${call} ${bound}`,
+    says: `The outside call ${call} takes effect ${bound}. Calls with the same idempotency key count as one.`,
+    remedy: 'give the call an idempotency key, and its job enough tries to get through.',
+    atEnd(facts, verify) {
+      const times = facts.calls.get(call)?.length ?? 0;
+      if (bound !== 'at least once')
+        verify(
+          times <= 1,
+          () => `${call} was called ${times === 2 ? 'twice' : `${times} times`}`,
+          'repeated',
+        );
+      if (bound !== 'at most once') verify(times >= 1, () => `${call} was never called`, 'lost');
+    },
+  };
+}
+
+const capKeepsSlots: Guarantee = {
+  name: CAP_GUARANTEE,
+  says: 'Each chain that is started under `atOnce` reaches the queue and ends, so that its slot goes to the next.',
+  remedy: 'have a scheduled task count the chains that are really running, and top them up.',
+  atEnd(facts, verify) {
+    for (const { id, links, cap } of facts.catalog.chains.values()) {
+      if (!cap?.waiting) continue;
+      const copies = links.flatMap((link) => facts.copiesByJob.get(link.id) ?? []);
+      verify(
+        facts.ended.has(id) || copies.some((copy) => isQueued(facts, copy)),
+        () => 'a chain never ended, so its slot is lost',
+      );
+    }
+  },
+};
+
+/** Those of the file's `require` and `expect`; and the cap's, wherever there is one. */
+export function requestedGuarantees(scenario: Scenario): Guarantee[] {
+  const { require = [], expect = {}, finding = '' } = scenario;
+  const expected = [expect, expect.onDatabase, expect.onceFixed].flatMap((each) => [
+    each?.violates ?? '',
+    ...(each?.holds ?? []),
+  ]);
+  const calls = [...new Set([...require, ...expected, finding])].flatMap((name) =>
+    CALL_BOUNDS.filter((bound) => name.endsWith(` ${bound}`)).map((bound) =>
+      callGuarantee(name.slice(0, -bound.length - 1), bound),
+    ),
+  );
+  return [
+    ...calls,
+    ...(statementsOf(scenario).some(({ statement }) => 'atOnce' in statement) ? [capKeepsSlots] : []),
+  ];
+}
