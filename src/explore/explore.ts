@@ -5,6 +5,7 @@ import { Inconclusive, UsageError } from '../errors.ts';
 import type { Target } from '../run/target.ts';
 import { escapeControls, suggest } from '../scenario/problem.ts';
 import { validateScenario } from '../scenario/read.ts';
+import { settingsOf } from '../scenario/defaults.ts';
 import type { Family, Scenario } from '../scenario/types.ts';
 import type { Finding } from '../search/findings.ts';
 import { type Bench, CONFORMANCE, modelBench } from '../search/trial.ts';
@@ -187,7 +188,7 @@ async function exploreOn(
   if (!claims.some((name) => tested.has(name))) reason ??= 'No run put a required guarantee to the test.';
 
   const { faultsCovered, ties, deadlocks, states, executions } = found;
-  const workers = program.settings?.workers ?? DEFAULT_WORKERS;
+  const workers = settingsOf(program).workers;
   return {
     target: target.name,
     description: target.description,

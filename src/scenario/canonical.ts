@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { defaultJob, jobOf, lockKeyOf, settingsOf } from './defaults.ts';
 import { jobNameAt, numbered } from './names.ts';
-import { STATEMENT_KINDS } from './schema.ts';
+import { JOB_KEYS, STATEMENT_KINDS } from './schema.ts';
 import { withoutKey } from './trim.ts';
 import type { Effect, Expectation, Job, Scenario, Statement, Step } from './types.ts';
 import { EFFECTS, EXPECTED_NAMES, type Noun, splitEffect } from './vocabulary.ts';
@@ -55,7 +55,11 @@ export function canonical(scenario: Scenario): Scenario {
       model: job.model === undefined ? undefined : namer('row', job.model),
     };
     locks.set(lockKeyOf(job), lockKeyOf(renamed));
-    return [newName, withoutDefaults(renamed, defaultJob(newName))] as const;
+    const ordered = Object.entries(renamed).sort(([a], [b]) => JOB_KEYS.indexOf(a) - JOB_KEYS.indexOf(b));
+    return [
+      newName,
+      withoutDefaults(Object.fromEntries(ordered) as Partial<Job>, defaultJob(newName)),
+    ] as const;
   });
   const jobs = Object.fromEntries(entries.filter(([, keys]) => Object.keys(keys).length > 0));
   const program = rewriteStatements({ jobs, requests }, (statement) => [tidyStatement(statement)]);

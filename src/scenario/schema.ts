@@ -134,6 +134,8 @@ const job = mapping('a job', {
   payloadBytes: whole('bytes', 0, LIMITS.payloadBytes),
 }).partial();
 
+export const JOB_KEYS = Object.keys(job.shape);
+
 const workerCount = whole('workers', 1, LIMITS.workers);
 const queueNames = filledList('queue names', queueName);
 

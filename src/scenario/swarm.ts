@@ -10,10 +10,10 @@ interface Theme {
 }
 
 const THEMES: Theme[] = [
-  { weight: 3, features: { chain: 1, batchInChain: 0.15, tries: 0.4, unique: 0.45 } },
+  { weight: 4, features: { chain: 1, batchInChain: 0.15, tries: 0.4, unique: 0.45 } },
   {
     weight: 3,
-    features: { batch: 1, chainInBatch: 0.3, add: 0.3, allowFailures: 0.35, tries: 0.4, failure: 0.35 },
+    features: { batch: 1, chainInBatch: 0.35, add: 0.4, allowFailures: 0.35, tries: 0.4, failure: 0.35 },
   },
   {
     weight: 4,
@@ -43,7 +43,7 @@ const THEMES: Theme[] = [
       batch: 0.7,
       chain: 0.5,
       callbacks: 1,
-      progress: 0.4,
+      progress: 0.55,
       failedMethod: 0.5,
       failure: 0.7,
       add: 0.4,
@@ -60,7 +60,7 @@ const THEMES: Theme[] = [
       clear: 0.4,
       cancel: 0.4,
       skip: 0.5,
-      emptyBatch: 0.35,
+      emptyBatch: 0.55,
       allowFailures: 0.3,
     },
   },
@@ -69,9 +69,9 @@ const THEMES: Theme[] = [
     features: {
       transaction: 1,
       onCommit: 0.7,
-      wrappers: 0.5,
+      wrappers: 0.7,
       push: 0.3,
-      transactionCatch: 0.4,
+      transactionCatch: 0.55,
       rollback: 0.6,
       afterCommit: 0.5,
       rows: 0.4,
@@ -94,7 +94,7 @@ const THEMES: Theme[] = [
     weight: 1,
     features: {
       model: 0.6,
-      deleteWhenMissingModels: 0.4,
+      deleteWhenMissingModels: 0.55,
       rows: 0.8,
       transaction: 0.4,
       unique: 0.4,
@@ -118,8 +118,8 @@ const THEMES: Theme[] = [
   {
     weight: 1,
     features: {
-      editChain: 0.55,
-      atOnce: 0.4,
+      editChain: 0.65,
+      atOnce: 0.95,
       repeats: 0.15,
       calls: 0.45,
       guards: 0.35,

@@ -38,7 +38,12 @@ export interface Placed extends Surroundings {
 const BLOCK_KEYS = ['transaction', 'do', 'onCommit', 'listener', 'observer', 'failed', ...BATCH_CALLBACKS];
 
 export function blocksOf(holder: Statement | Partial<Job>): [key: string, block: Statement[]][] {
-  return Object.entries(holder).filter(([key, block]) => BLOCK_KEYS.includes(key) && block !== undefined);
+  const blocks: [string, Statement[]][] = [];
+  for (const key of BLOCK_KEYS) {
+    const block = (holder as Record<string, Statement[] | undefined>)[key];
+    if (block) blocks.push([key, block]);
+  }
+  return blocks;
 }
 
 export function mapBlocks<Holder extends Statement | Partial<Job>>(

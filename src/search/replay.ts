@@ -90,7 +90,7 @@ export async function replay(target: Target, bench: Bench, source: ScenarioFile)
 
   const outcome = outcomeOf(trial.history, trial.facts.catalog);
   const violations = [...new Set(trial.violations.map(({ property }) => property))];
-  const differences = unmetExpectations(scenario, target.family, outcome, violations);
+  const differences = unmetExpectations(scenario, target.family, outcome, violations, target.version);
   const stale = saved && unmet !== undefined;
   const passed = conforms && !stale && differences.length === 0;
   return { file, conforms, outcome, violations, differences, unfollowed, stale, passed, trial };

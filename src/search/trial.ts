@@ -1,7 +1,13 @@
 // One run of one scenario, judged.
 
 import { findMismatch, type Mismatch } from '../../properties/conformance.ts';
-import { GUARANTEES, judgeGuarantees, type Verdicts, type Violation } from '../../properties/guarantees.ts';
+import {
+  GUARANTEES,
+  guaranteesFor,
+  judgeGuarantees,
+  type Verdicts,
+  type Violation,
+} from '../../properties/guarantees.ts';
 import type { History } from '../run/history.ts';
 import { modelSession } from '../run/model-target.ts';
 import { type RunOptions, runScenario } from '../run/run.ts';
@@ -45,7 +51,7 @@ export function targetBench(target: Target, session: Session): Bench {
         scenario,
         history,
         mismatch: mismatchIn(history, target),
-        ...judgeGuarantees(history, guaranteesOf(target)),
+        ...judgeGuarantees(history, [...guaranteesFor(scenario), ...(target.guarantees ?? [])]),
       };
     },
   };
@@ -57,7 +63,7 @@ export function modelBench({ behaviour }: Target): Bench {
     isModel: true,
     async attempt(scenario, options = { repeatable: true }) {
       const history = await runScenario(scenario, session, options);
-      return { scenario, history, ...judgeGuarantees(history) };
+      return { scenario, history, ...judgeGuarantees(history, guaranteesFor(scenario)) };
     },
   };
 }

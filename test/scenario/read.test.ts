@@ -39,7 +39,7 @@ describe('a bad file', () => {
     ['  - - dispatch: true', /in quotes/],
     ['  - - dispatch: "a\\0"', /NUL/],
     ['  - - chain: []', /chain links is empty/],
-    ['  - - chain: [a, { batch: [] }]', /batch members is empty/],
+    ['  - - chain: [a, { batch: [[]] }]', /chained jobs is empty/],
     ['  - - { chain: [a], queue: "a,b" }', /comma/],
     ['  - - transaction: [{ add: [a] }]', /no batch to add to/],
     ['  - - transaction: [{ transaction: [], outcomes: [failCommit] }]', /sends no COMMIT/],
