@@ -2,8 +2,9 @@
 
 import { underSettings } from '../behaviour.ts';
 import type { Task } from '../observations.ts';
-import { perform } from './actions.ts';
+import { perform, runCallback } from './actions.ts';
 import { execute } from './connection.ts';
+import { runAtOnce } from './handler.ts';
 import { retry } from './operator.ts';
 import { attempt, type Process, type Setup, type Steps } from './process.ts';
 import { poll } from './worker.ts';
@@ -16,6 +17,8 @@ export function* actor({ settings, behaviour }: Setup): Steps<never> {
     pending: [],
     committed: [],
     current: {},
+    runCallback: (...callback) => runCallback(process, ...callback),
+    runAtOnce: (envelope) => runAtOnce(process, envelope),
   };
   let threw = false;
   for (;;) {

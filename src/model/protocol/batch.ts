@@ -3,7 +3,6 @@
 import type { Members, PlannedBatch } from '../../scenario/plan.ts';
 import type { CallbackKind } from '../observations.ts';
 import { type Batch, type BatchOptions, type Envelope, FAILURES, type Results } from '../operations.ts';
-import { runCallback } from './actions.ts';
 import { execute, transaction } from './connection.ts';
 import { bulk, headOf, queueCommand } from './dispatch.ts';
 import { attempt, newId, type Process, type Steps } from './process.ts';
@@ -50,8 +49,8 @@ function* fire(process: Process, kind: CallbackKind, id: string): Steps {
   const batch = yield* findBatch(process, id);
   if (!batch) return;
   const { of, chain, next, allowFailures } = batch.options;
-  yield* attempt(runCallback(process, kind, of, batch));
-  if (kind === 'catch' && chain && !allowFailures) yield* attempt(runCallback(process, kind, chain));
+  yield* attempt(process.runCallback(kind, of, batch));
+  if (kind === 'catch' && chain && !allowFailures) yield* attempt(process.runCallback(kind, chain));
   if (kind === 'finally' && next && !batch.cancelled) yield* attempt(queueCommand(process, next));
 }
 

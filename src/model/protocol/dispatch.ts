@@ -5,7 +5,6 @@ import type { Command, Envelope } from '../operations.ts';
 import { execute } from './connection.ts';
 import { afterCommit, afterRollback } from './deferred.ts';
 import { attempt, decide, newId, now, type Process, report, type Steps } from './process.ts';
-import { runAtOnce } from './handler.ts';
 import { acquire, lockOf, unlock } from './unique.ts';
 
 const DEFAULT_QUEUE = 'default';
@@ -46,7 +45,7 @@ function* enqueue(
   for (const command of sync ? [] : commands) envelopes.push(yield* payloadOf(process, command));
 
   function* push(): Steps {
-    for (const command of sync ? commands : []) yield* runAtOnce(process, yield* payloadOf(process, command));
+    for (const command of sync ? commands : []) yield* process.runAtOnce(yield* payloadOf(process, command));
     if (sync) return;
     const availableAt = delay === undefined ? undefined : (yield* now()) + delay;
     yield* execute(process, process.behaviour.queueOn, { op: 'push', envelopes, queue, availableAt });

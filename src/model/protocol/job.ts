@@ -2,7 +2,6 @@
 
 import type { Link } from '../../scenario/plan.ts';
 import { type Delivery, FAILURES } from '../operations.ts';
-import { runCallback } from './actions.ts';
 import { countInBatch } from './batch.ts';
 import { execute, rollBack, transaction } from './connection.ts';
 import { attempt, decide, now, type Process, type Steps } from './process.ts';
@@ -77,8 +76,8 @@ export function* failJob(process: Process, job: Job, timedOut = false): Steps {
     if (failure) throw failure;
     if (!lockOf(envelope)?.untilProcessing) yield* unlock(process, envelope);
     yield* countInBatch(process, envelope, false);
-    if (envelope.chain) yield* runCallback(process, 'catch', envelope.chain);
-    if (link.kind === 'job' && link.hasFailedMethod) yield* runCallback(process, 'failed', link.id);
+    if (envelope.chain) yield* process.runCallback('catch', envelope.chain);
+    if (link.kind === 'job' && link.hasFailedMethod) yield* process.runCallback('failed', link.id);
   } finally {
     // It is queue:work that records failures, so those of the sync queue go unrecorded.
     if (!process.settings.sync)

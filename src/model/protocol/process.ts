@@ -2,8 +2,15 @@
 
 import type { Settings } from '../../scenario/types.ts';
 import type { Behaviour, Undecided } from '../behaviour.ts';
-import type { Mark, Script } from '../observations.ts';
-import { Failure, type LockReference, type Request, type SqlConnection } from '../operations.ts';
+import type { CallbackKind, Mark, Script } from '../observations.ts';
+import {
+  type Batch,
+  type Envelope,
+  Failure,
+  type LockReference,
+  type Request,
+  type SqlConnection,
+} from '../operations.ts';
 
 export type Steps<T = void> = Generator<Request, T, unknown>;
 
@@ -27,7 +34,14 @@ export interface TransactionRecord {
   onRollback: (() => Steps)[];
 }
 
-export interface Process extends Setup {
+/** Where the framework calls back into the application, which calls the framework in turn. */
+interface Reentry {
+  runCallback(kind: CallbackKind, of: string, batch?: Batch): Steps;
+  /** A job on the sync queue. */
+  runAtOnce(envelope: Envelope): Steps;
+}
+
+export interface Process extends Setup, Reentry {
   connections: Partial<Record<SqlConnection, ConnectionState>>;
   /** The three fields of Laravel's DatabaseTransactionsManager, which all connections share. */
   pending: TransactionRecord[];
