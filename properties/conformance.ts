@@ -62,6 +62,12 @@ function markKey(mark: Mark): string {
   return `${mark.mark} ${mark.job} ${'attempts' in mark ? mark.attempts : ''}${'outcome' in mark ? mark.outcome : ''}`;
 }
 
+/** An operation of several Redis commands can lose its connection before the one that has its effect. */
+function cutShort(state: State, actor: string): State | undefined {
+  const request = requestOf(state, actor);
+  return request.ask === 'store' && request.via === 'redis' ? refused(state, actor) : undefined;
+}
+
 class Search {
   readonly #placesKnown: boolean;
   readonly #views = new WeakMap<object, { now: number; view: string }>();
@@ -142,7 +148,8 @@ class Search {
       case 'command':
         return yield* this.#faulted(state, event.actor, refused);
       case 'drop':
-        return yield* this.#faulted(state, event.actor, dropped);
+        yield* this.#faulted(state, event.actor, dropped);
+        return yield* this.#faulted(state, event.actor, cutShort);
       case 'crash':
         return yield killed(state, event.actor);
       case 'advance':

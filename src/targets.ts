@@ -26,6 +26,7 @@ export type AnyTargetOptions = TargetOptions<string | Driver | Target>;
 const driverTarget = async (driver: Promise<{ default: Driver }>) =>
   (await import('./driver/target.ts')).driverTarget((await driver).default);
 const laravel = () => import('../drivers/laravel/target.ts');
+const model = () => import('./explore/model.ts');
 
 const BUILT_IN = new Map<string, (options: AnyTargetOptions) => Promise<Target>>([
   ['memory', () => driverTarget(import('../drivers/memory/index.ts'))],
@@ -34,6 +35,8 @@ const BUILT_IN = new Map<string, (options: AnyTargetOptions) => Promise<Target>>
   ['laravel-redis', async (options) => (await laravel()).laravelTarget('redis', options)],
   ['laravel-database', async (options) => (await laravel()).laravelTarget('database', options)],
   ['bullmq', async (options) => (await import('../drivers/bullmq/target.ts')).bullmqTarget(options)],
+  ['model-redis', async (options) => (await model()).modelTarget('redis', options)],
+  ['model-database', async (options) => (await model()).modelTarget('database', options)],
 ]);
 
 export const TARGET_NAMES = [...BUILT_IN.keys()];
@@ -53,7 +56,8 @@ export async function loadTarget(options: AnyTargetOptions): Promise<Target> {
   const name = options.target ?? (options.targetCommand === undefined ? 'memory' : 'laravel-redis');
   if (typeof name !== 'string')
     return 'open' in name ? name : driverTarget(Promise.resolve({ default: name }));
-  const stray = LARAVEL_ONLY.find((option) => options[option] !== undefined);
+  const forModel = name.startsWith('model-') ? ['laravel', 'switch'] : [];
+  const stray = LARAVEL_ONLY.find((option) => options[option] !== undefined && !forModel.includes(option));
   if (stray && !name.startsWith('laravel-')) {
     const flag = stray.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`);
     throw new UsageError(

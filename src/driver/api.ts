@@ -80,6 +80,8 @@ export interface Ledger {
   ): Promise<Pick<BatchCounts, 'pending' | 'failed'> | undefined>;
   /** `pending` has reached 0. */
   finish(id: string): Promise<unknown>;
+  /** The body of the batch's `then` callback. As in Laravel, what it throws is swallowed. */
+  join?(id: string): Promise<unknown>;
   cancel(id: string): Promise<unknown>;
   delete(id: string): Promise<unknown>;
   inspect(): Promise<BatchRecord[]>;

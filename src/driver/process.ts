@@ -92,6 +92,8 @@ export class DriverProcess {
       if (request.ask === 'store') reply = await this.#operate(request, run);
       else if (request.ask === 'mark') {
         reply = { value: await new Promise((answer) => host({ type: 'mark', mark: request.mark, answer })) };
+        if (request.mark.mark === 'callback' && request.mark.kind === 'then')
+          await this.#join(request.mark.batch);
       } else if (request.ask === 'now') reply = { value: run.now };
       // Ids sort in the order of their making, as a store that breaks ties by payload will see them.
       else if (request.ask === 'id') reply = { value: String(++run.ids).padStart(8, '0') };
@@ -100,6 +102,13 @@ export class DriverProcess {
         reply = { value: run.counters.get(request.key) };
       } else reply = { value: true };
     }
+  }
+
+  async #join(batch = ''): Promise<void> {
+    const { ledgerOn } = this.#shared.behaviour;
+    await this.#storage.ledger.join?.(batch).catch(() => {
+      if (this.#fault === 'lost' && ledgerOn !== 'redis') this.#storage.application(ledgerOn).forget();
+    });
   }
 
   /** Returns nothing when the driver has shown a defect, which ends the run. */

@@ -75,7 +75,7 @@ export interface FailedJob {
 }
 
 export type QueueOperation =
-  | { op: 'push'; envelopes: Envelope[]; queue: string; availableAt?: number }
+  | { op: 'push'; envelopes: Envelope[]; queue: string; availableAt?: number; now: number }
   | { op: 'reserve'; queue: string; now: number; until: number }
   | { op: 'delete'; delivery: Delivery }
   | { op: 'release'; delivery: Delivery; availableAt: number };

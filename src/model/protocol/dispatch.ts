@@ -33,6 +33,14 @@ function waitsForCommit(process: Process, { link, afterCommit }: Command): boole
   return afterCommit ?? ((link.kind === 'job' && link.afterCommit) || process.settings.afterCommit);
 }
 
+/** A table stamps each job with its pusher's clock, so a worker that read the clock earlier passes it over. */
+export function* store(process: Process, envelopes: Envelope[], queue: string, delay?: number): Steps {
+  const { queueOn, expiredKeepsPlace } = process.behaviour;
+  const time = delay !== undefined || expiredKeepsPlace ? yield* now() : 0;
+  const availableAt = delay === undefined ? undefined : time + delay;
+  yield* execute(process, queueOn, { op: 'push', envelopes, queue, availableAt, now: time });
+}
+
 function* enqueue(
   process: Process,
   commands: Command[],
@@ -46,9 +54,7 @@ function* enqueue(
 
   function* push(): Steps {
     for (const command of sync ? commands : []) yield* process.runAtOnce(yield* payloadOf(process, command));
-    if (sync) return;
-    const availableAt = delay === undefined ? undefined : (yield* now()) + delay;
-    yield* execute(process, process.behaviour.queueOn, { op: 'push', envelopes, queue, availableAt });
+    if (!sync) yield* store(process, envelopes, queue, delay);
   }
 
   if (!defer) return yield* push();

@@ -3,7 +3,7 @@
 import { FAILURES } from '../operations.ts';
 import { findBatch } from './batch.ts';
 import { execute } from './connection.ts';
-import { deadlineOf } from './dispatch.ts';
+import { deadlineOf, store } from './dispatch.ts';
 import { restoreModel } from './job.ts';
 import { attempt, type Process, type Steps } from './process.ts';
 
@@ -18,7 +18,7 @@ export function* retry(process: Process, copies: string[]): Steps {
       throw failure;
     const retryUntil = failure ? envelope.retryUntil : yield* deadlineOf(envelope);
     const envelopes = [{ ...envelope, retryUntil, retried: (envelope.retried ?? 0) + 1 }];
-    yield* execute(process, process.behaviour.queueOn, { op: 'push', envelopes, queue });
+    yield* store(process, envelopes, queue);
     yield* execute(process, 'default', { op: 'forgetFailed', copy });
   }
 }

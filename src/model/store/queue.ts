@@ -55,7 +55,7 @@ function reserve(session: Session, queue: string, now: number, until: number, co
   const due = visible(session, 'jobs').filter(
     (row) =>
       row.data.queue === queue &&
-      (row.data.place === 'ready' || (context.keepsPlace && row.data.dueAt <= now)) &&
+      (context.keepsPlace ? row.data.dueAt <= now : row.data.place === 'ready') &&
       !heldByAnother(session, row),
   );
   // Jobs that fell due together came out of a sorted set in the order of their bytes.
@@ -81,7 +81,7 @@ export function applyToQueue(
     const { envelopes, queue, availableAt } = operation;
     const place = availableAt === undefined ? 'ready' : 'delayed';
     for (const envelope of envelopes) {
-      add(session, { envelope, queue, attempts: 0, place, dueAt: availableAt ?? 0 }, context);
+      add(session, { envelope, queue, attempts: 0, place, dueAt: availableAt ?? operation.now }, context);
     }
     return {};
   }
