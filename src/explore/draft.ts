@@ -7,7 +7,7 @@ import type { Request } from '../model/operations.ts';
 import { answer, dropped, killed, refused, requestOf, type State, stepsFrom } from '../model/state.ts';
 import { snapshotOf } from '../model/store/apply.ts';
 import type { Store } from '../model/store/tables.ts';
-import { nameOf } from '../run/catalog.ts';
+import { lockOf, nameOf } from '../run/catalog.ts';
 import { type Focus, markEffects, stateEffects } from '../run/effects.ts';
 import type { Effect, Event } from '../run/history.ts';
 import { noteMark, sameSnapshot } from '../run/work.ts';
@@ -36,7 +36,10 @@ export interface TurnOptions {
   throws?: boolean;
 }
 
-/** These touch only the actor's own open transaction, so nobody else can tell when they happen. */
+/**
+ * In an open transaction these touch nothing of anyone else's, so nobody can tell when they happen.
+ * There, a job is deleted only once its row is locked.
+ */
 const PRIVATE_OPERATIONS = new Set(['begin', 'savepoint', 'witness', 'delete']);
 
 function sameTables(a: Store, b: Store): boolean {
@@ -48,8 +51,10 @@ function sameTables(a: Store, b: Store): boolean {
 export class Draft {
   readonly world: World;
   readonly violations: Violation[] = [];
-  /** It commutes with every move of every other actor. */
+  /** It commutes with every move of every other actor, unless it `watchesClock`. */
   isPrivate = true;
+  /** It does not commute with the clock's jumps, nor with moves that make a job due. */
+  watchesClock = false;
   hasMarks = false;
   /** A handler has started that is set to succeed. */
   couldThrow = false;
@@ -117,10 +122,12 @@ export class Draft {
     this.#see({ type: 'advance', seconds: now - state.now, now, snapshot: snapshotOf(state.store, now) });
   }
 
-  /** Nothing is left to run. Whether a lock would ever expire is seen by waiting until `horizon`. */
-  end(horizon: number): void {
-    this.#see({ type: 'settled', snapshot: this.world.facts.snapshot });
-    if (horizon > this.world.state.now) this.advance(horizon);
+  /** Nothing is left to run. Whether a lock would ever expire is seen by waiting for it. */
+  end(): void {
+    const { snapshot, catalog, now } = this.world.facts;
+    this.#see({ type: 'settled', snapshot });
+    const longest = Math.max(0, ...[...catalog.jobs.keys()].map((job) => lockOf(catalog, job)?.seconds ?? 0));
+    if (snapshot.locks.length > 0 && longest > 0) this.advance(now + longest);
     this.#judge?.end();
   }
 
@@ -151,7 +158,8 @@ export class Draft {
     for (;;) {
       const request = requestOf(this.world.state, actor);
       if (request.ask === 'store' || request.ask === 'mark' || request.ask === 'task') return request;
-      this.isPrivate = false;
+      if (request.ask === 'now') this.watchesClock = true;
+      else this.isPrivate = false;
       this.world.state = this.#step(actor) ?? this.world.state;
     }
   }
@@ -201,8 +209,9 @@ export class Draft {
 
     const changed = !sameTables(before, next.store);
     const enclosed = `${actor} ${via}` in next.store.open;
-    // In a transaction, a job is deleted only once its row is locked.
-    this.isPrivate &&= !refuse && enclosed && PRIVATE_OPERATIONS.has(operation.op);
+    const findsNothingDue = operation.op === 'migrate' && !changed;
+    this.watchesClock ||= findsNothingDue;
+    this.isPrivate &&= !refuse && (findsNothingDue || (enclosed && PRIVATE_OPERATIONS.has(operation.op)));
     work.quiet &&= !changed;
     if (changed && 'until' in operation) work.holdsUntil = operation.until;
     const effects = this.#settle(actor, changed && !enclosed, work);

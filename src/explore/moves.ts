@@ -1,6 +1,5 @@
 // Every move from a world: an actor's turn, a fault, or the clock's jump to the next deadline.
 
-import { requestOf } from '../model/state.ts';
 import { committed } from '../model/store/tables.ts';
 import { OPERATOR } from '../run/history.ts';
 import { plan } from '../scenario/plan.ts';
@@ -10,10 +9,10 @@ import { type FaultKind, isWorker, type Space, type World, workersOf } from './w
 export class Moves {
   readonly notes: Notes = { tested: new Set(), ties: false };
   readonly workers: string[];
-  readonly #space: Space;
+  readonly space: Space;
 
   constructor(space: Space) {
-    this.#space = space;
+    this.space = space;
     this.workers = workersOf(space);
   }
 
@@ -40,19 +39,6 @@ export class Moves {
       drafts.push(draft);
     }
     return drafts;
-  }
-
-  /**
-   * Partial order reduction. A private turn can be put off until just before its actor's next one, so
-   * nobody else is given a move between the two.
-   */
-  fused(world: World, actor: string): Draft[] {
-    return this.of(world, actor).flatMap((draft) => {
-      if (draft.isPrivate) return this.fused(draft.world, actor);
-      // To wait for a lock is the same as to come later.
-      if (draft.world.working.get(actor)?.blocked && !draft.hasMarks) return [];
-      return this.#mustEnd(draft.world, actor) ? this.#ended(draft, actor) : draft;
-    });
   }
 
   /** The jump is a fault if it ends the reservation of a job that is still running. */
@@ -86,7 +72,7 @@ export class Moves {
     const { working, unbegun, stale } = world;
     if (working.size + unbegun.length + stale.length + dueTimes(world).length > 0) return undefined;
     const draft = this.#draft(world, 0);
-    draft.end(Math.max(0, ...expiries(world)));
+    draft.end();
     return draft;
   }
 
@@ -102,17 +88,17 @@ export class Moves {
   }
 
   #draft(world: World, faults: number): Draft {
-    return new Draft(this.#space, this.notes, world, faults);
+    return new Draft(this.space, this.notes, world, faults);
   }
 
   #allows({ faults }: World, kind: FaultKind): boolean {
-    return faults < this.#space.faults && this.#space.faultKinds.includes(kind);
+    return faults < this.space.faults && this.space.faultKinds.includes(kind);
   }
 
   #turn(world: World, actor: string, options: TurnOptions): Draft {
     const draft = this.#draft(world, Number(options.refuse !== undefined) + Number(options.throws === true));
     if (!world.working.has(actor)) {
-      const { scenario } = this.#space;
+      const { scenario } = this.space;
       const statements = isWorker(actor) ? undefined : scenario.requests[Number(actor.slice(1)) - 1];
       draft.start(
         actor,
@@ -141,20 +127,6 @@ export class Moves {
         ...(refusal ? [this.#turn(world, actor, { ...options, refuse: turn.effects })] : []),
       ];
     });
-  }
-
-  /** With no fault left to happen, an actor that has sent its last command may as well be done at once. */
-  #mustEnd(world: World, actor: string): boolean {
-    return (
-      world.faults === this.#space.faults &&
-      world.working.get(actor)?.faulted === false &&
-      requestOf(world.state, actor).ask === 'task'
-    );
-  }
-
-  #ended(draft: Draft, actor: string): Draft[] {
-    draft.record(draft.turn(actor));
-    return draft.isIdle ? [] : [draft];
   }
 }
 

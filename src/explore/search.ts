@@ -3,6 +3,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Violation } from '../../properties/guarantees.ts';
 import type { Draft, Notes } from './draft.ts';
+import { fusedMoves } from './fusion.ts';
 import { endingOf, keysOf } from './keys.ts';
 import { Moves } from './moves.ts';
 import { firstWorld, type Space, type Trail, type World } from './world.ts';
@@ -95,11 +96,12 @@ export async function survey(
       if (!found.endings.has(ending)) found.endings.set(ending, world.trail);
     }
     found.deadlocks ||= moves.isStuck(world);
-    const drafts = [
-      ...moves.actors(world, symmetry).flatMap((actor) => moves[partialOrder ? 'fused' : 'of'](world, actor)),
-      ...moves.jump(world),
-      ...moves.retry(world),
-    ];
+    const actors = moves.actors(world, symmetry);
+    const jumps = moves.jump(world);
+    const turns = partialOrder
+      ? fusedMoves(moves, world, actors, jumps.length > 0)
+      : actors.flatMap((actor) => moves.of(world, actor));
+    const drafts = [...turns, ...jumps, ...moves.retry(world)];
     if (end || (hashing && drafts.length === 0)) found.executions++;
     return drafts;
   }

@@ -1,0 +1,45 @@
+// Partial order reduction. A turn that commutes with everybody else's moves can be put off until just
+// before its actor's next one, so nobody is given a move between the two. Faults still are.
+
+import { requestOf } from '../model/state.ts';
+import type { Draft } from './draft.ts';
+import type { Moves } from './moves.ts';
+import type { World } from './world.ts';
+
+function hasJobToMigrate({ state: { store, now } }: World): boolean {
+  return store.jobs.some(({ data }) => data.place !== 'ready' && data.dueAt <= now);
+}
+
+/** With no fault left to happen, an actor that holds nothing and has sent its last command may as well be done. */
+function isAsGoodAsDone({ space }: Moves, { faults, working, state }: World, actor: string): boolean {
+  return (
+    faults === space.faults &&
+    working.has(actor) &&
+    requestOf(state, actor).ask === 'task' &&
+    !Object.keys(state.store.open).some((session) => session.startsWith(`${actor} `))
+  );
+}
+
+export function fusedMoves(moves: Moves, world: World, actors: string[], clockCanJump: boolean): Draft[] {
+  const stops: Draft[] = [];
+  const stopsForTheClock: Draft[] = [];
+
+  function follow(from: World, actor: string): void {
+    for (const draft of moves.of(from, actor)) {
+      if (draft.isPrivate) {
+        if (draft.watchesClock) stopsForTheClock.push(draft);
+        follow(draft.world, actor);
+        continue;
+      }
+      if (isAsGoodAsDone(moves, draft.world, actor)) draft.record(draft.turn(actor));
+      // To wait for a lock is the same as to come later.
+      const waits = draft.world.working.get(actor)?.blocked && !draft.hasMarks;
+      if (!waits && !draft.isIdle) stops.push(draft);
+    }
+  }
+
+  for (const actor of actors) follow(world, actor);
+  // A turn that watches the clock can be put off only until just before something falls due.
+  const canFallDue = clockCanJump || stops.some((draft) => hasJobToMigrate(draft.world));
+  return canFallDue ? [...stops, ...stopsForTheClock] : stops;
+}
