@@ -1,77 +1,77 @@
 import colors from 'picocolors';
+import { type Found, foundOf } from '../api/found.ts';
+import { overriding, readConfig } from '../config/config.ts';
 import { Inconclusive } from '../errors.ts';
-import { type ExploreOptions, type ExploreResult, explore } from '../explore/explore.ts';
+import { type ExploreOptions, type ExploreResult, exploreWith } from '../explore/explore.ts';
+import { setUpExplore } from '../explore/set-up.ts';
 import { boundsLines } from '../explore/summary.ts';
 import { progressOn } from '../report/progress.ts';
-import { prepareFolder, type SavedFinding, saveFindings } from '../report/save.ts';
-import { columns, counted, findingLines } from '../report/terminal.ts';
+import { DEFAULT_FOLDER, prepareFolder, saveFindings } from '../report/save.ts';
+import { columns, counted } from '../report/terminal.ts';
 import { escapeControls } from '../scenario/problem.ts';
 import { readScenario } from '../scenario/read.ts';
+import { storyLines } from './conclude.ts';
 import { EXIT, interruption } from './exit.ts';
-import { type CommonOptions, shellCommand, targetFlags } from './options.ts';
+import type { CommonOptions } from './options.ts';
+import { log, prepareReports, printJson, type ReportFlags, writeReports } from './output.ts';
 
-export interface ExploreFlags
-  extends CommonOptions,
-    Pick<ExploreOptions, 'family' | 'workers' | 'faults' | 'without' | 'require' | 'states'> {
-  time?: number;
-  out: string;
-}
+export type ExploreFlags = CommonOptions & ReportFlags & Omit<ExploreOptions, 'target'> & { out?: string };
 
 /** Nothing here is left to chance. The key is there so that the JSON has the shape of `check`'s. */
 const seed = 0;
 
-export async function exploreCommand(file: string, options: ExploreFlags): Promise<void> {
-  const { scenario } = await readScenario(file);
-  await prepareFolder(options.out);
-  const progress = progressOn(process.stderr);
-  const printJson = (value: object) => console.log(JSON.stringify(value, null, 2));
-
-  let result: ExploreResult;
-  try {
-    result = await explore(scenario, {
-      ...options,
-      seconds: options.time,
-      signal: interruption(),
-      log: (line) => console.error(line),
-      onProgress: (states) => progress.show(() => counted(states, 'state')),
-    });
-  } catch (error) {
-    if (error instanceof Inconclusive && options.json) {
-      const target = options.target ?? options.targetCommand;
-      const reason = error.message;
-      printJson({ target, seed, runs: 0, verdict: 'inconclusive', reason, findings: [], complete: false });
-    }
-    throw error;
-  } finally {
-    progress.clear();
-  }
-
-  const target = options.target ?? options.targetCommand ?? result.target;
-  const saved = await saveFindings(result.findings, options.out, target);
-  if (options.json) {
-    const findings = saved.map(({ property, known, file, message, cause }) => ({
-      property,
-      known,
-      file,
-      message,
-      cause,
-    }));
-    printJson({ ...result, target, seed, runs: result.onTarget?.runs ?? result.executions, findings });
-  } else {
-    const flags = targetFlags(result.onTarget ? options : { ...options, target });
-    const replayCommand = (path: string) => shellCommand(['queuecheck', 'replay', path, ...flags]);
-    console.log(`Explored ${escapeControls(file)} on ${escapeControls(result.description)}.\n`);
-    console.log(summaryLines(result, saved, replayCommand).join('\n'));
-  }
-  if (result.reason) console.error(result.reason);
-  process.exitCode = EXIT[result.verdict];
+/** The settings say where findings go and how a named target is reached. Their bounds are `check`'s. */
+async function withSettings(flags: ExploreFlags): Promise<ExploreFlags> {
+  const settings = (await readConfig(flags.config)).settingsFor(flags.target);
+  const { out, laravel, app, php, redisClient, connector, setup, targetCommand } = settings;
+  const reach = { laravel, app, php, redisClient, connector, setup, targetCommand, switch: settings.switch };
+  return overriding(
+    flags.target === undefined ? { out } : { ...reach, out, target: settings.target },
+    flags,
+  ) as ExploreFlags;
 }
 
-function summaryLines(
-  result: ExploreResult,
-  saved: SavedFinding[],
-  replayCommand: (file: string) => string,
-): string[] {
+export async function exploreCommand(file: string, given: ExploreFlags): Promise<void> {
+  const { scenario } = await readScenario(file);
+  const flags = await withSettings(given);
+  const { out = DEFAULT_FOLDER } = flags;
+  const progress = progressOn(process.stderr);
+  const options: ExploreOptions = {
+    ...flags,
+    log,
+    signal: interruption(),
+    onProgress: (states) => progress.show(() => counted(states, 'state')),
+  };
+  await prepareReports(flags);
+
+  try {
+    const setUp = await setUpExplore(scenario, options);
+    await prepareFolder(out);
+    if (!flags.json) console.log(`Exploring ${escapeControls(`${file} on ${setUp.target.description}`)}.\n`);
+    const result = await exploreWith(setUp, options);
+    progress.clear();
+
+    const { target, description, verdict, reason, complete } = result;
+    const told = (await saveFindings(result.findings, out, target)).map((each) => foundOf(each, setUp));
+    const findings = told.map(({ found }) => found);
+    if (flags.json)
+      printJson({ ...result, seed, runs: result.onTarget?.runs ?? result.executions, findings });
+    else console.log(summaryLines(result, findings).join('\n'));
+    if (reason) log(reason);
+    process.exitCode = EXIT[verdict];
+    const cases = told.map(({ shown }) => shown);
+    await writeReports({ command: 'explore', target, description, verdict, reason, complete, cases }, flags);
+  } catch (error) {
+    if (!(error instanceof Inconclusive)) throw error;
+    const target = flags.target ?? flags.targetCommand ?? 'model';
+    const outcome = { target, verdict: 'inconclusive', reason: error.message, complete: false } as const;
+    if (flags.json) printJson({ ...outcome, seed, runs: 0, findings: [] });
+    await writeReports({ command: 'explore', ...outcome, cases: [] }, flags);
+    throw error;
+  }
+}
+
+function summaryLines(result: ExploreResult, saved: Found[]): string[] {
   const { verdict, complete, held, untested } = result;
   const broken = saved.filter(({ known }) => !known);
   const others = saved
@@ -84,7 +84,7 @@ function summaryLines(
     inconclusive: colors.yellow('Inconclusive: this proves nothing.'),
   };
   return [
-    ...broken.flatMap((finding) => findingLines(finding, replayCommand(finding.file))),
+    ...broken.flatMap(storyLines),
     ...(others.length > 0 ? ['Also broken, but not required:', ...columns(others), ''] : []),
     ...boundsLines(result),
     '',

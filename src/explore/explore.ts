@@ -1,38 +1,20 @@
 // Every schedule of one program, within stated bounds.
 
-import { GUARANTEES } from '../../properties/guarantees.ts';
-import { Inconclusive, UsageError } from '../errors.ts';
-import type { Target } from '../run/target.ts';
-import { escapeControls, suggest } from '../scenario/problem.ts';
-import { validateScenario } from '../scenario/read.ts';
+import { judgeGuarantees } from '../../properties/guarantees.ts';
+import { Inconclusive } from '../errors.ts';
 import { settingsOf } from '../scenario/defaults.ts';
-import type { Family, Scenario } from '../scenario/types.ts';
+import type { Scenario } from '../scenario/types.ts';
 import type { Finding } from '../search/findings.ts';
 import { type Bench, CONFORMANCE, modelBench } from '../search/trial.ts';
-import { type AnyTargetOptions, loadTarget, withBench } from '../targets.ts';
+import { withBench } from '../targets.ts';
 import { Confirmation, type TargetCoverage } from './confirm.ts';
-import { modelTarget } from './model.ts';
 import { scenarioOf, trimmed } from './schedule.ts';
 import { type Budget, MOST_MOVES, type Survey, survey } from './search.ts';
+import { type ExploreOptions, type ExploreSetUp, setUpExplore } from './set-up.ts';
 import { shortestRuns } from './shortest.ts';
-import { FAULT_KINDS, type FaultKind, type Space } from './world.ts';
+import type { FaultKind } from './world.ts';
 
-export interface ExploreOptions extends AnyTargetOptions {
-  /** The model's queue, when there is no `target`. The default is `redis`. */
-  family?: Family;
-  /** The default is the scenario's own setting, or else 2. */
-  workers?: number;
-  /** The most faults in one run. The default is 1. */
-  faults?: number;
-  without?: FaultKind[];
-  /** Required besides those that the scenario lists. */
-  require?: string[];
-  /** The budget: how many states may be visited. */
-  states?: number;
-  seconds?: number;
-  signal?: AbortSignal;
-  onProgress?(states: number): void;
-}
+export type { ExploreOptions };
 
 export interface Bounds {
   workers: number;
@@ -68,63 +50,37 @@ export interface ExploreResult {
   onTarget?: TargetCoverage;
 }
 
-export const DEFAULT_STATES = 1_000_000;
-const DEFAULT_WORKERS = 2;
+const DEFAULT_STATES = 1_000_000;
 /** The search for shortest runs keeps its worlds in memory, so it gets a smaller budget. */
 const STATES_FOR_SHORTEST = 40_000;
 
 /** Searches the model, and then runs what it found on the target, if one is given. */
 export async function explore(scenario: Scenario, options: ExploreOptions = {}): Promise<ExploreResult> {
-  const { faults = 1, without = [], states = DEFAULT_STATES, seconds = Infinity, signal } = options;
-  for (const [name, count] of Object.entries({ faults, states })) {
-    if (!Number.isInteger(count) || count < 0) throw new UsageError(`${name} must be a whole number.`);
-  }
-  requireAmong('kind of fault', without, FAULT_KINDS);
-  const { schedule: _schedule, expect: _expect, finding: _finding, target: _target, ...given } = scenario;
-  const workers = options.workers ?? scenario.settings?.workers ?? DEFAULT_WORKERS;
-  const required = [...new Set([...(scenario.require ?? []), ...(options.require ?? [])])];
-  const program = validateScenario({
-    ...given,
-    settings: { ...scenario.settings, workers },
-    ...(required.length > 0 && { require: required }),
-  });
+  return exploreWith(await setUpExplore(scenario, options), options);
+}
 
-  const isReal = (options.target ?? options.targetCommand) !== undefined;
-  const target = isReal ? await loadTarget(options) : chosenModel(options);
-  if (options.family !== undefined && options.family !== target.family) {
-    throw new UsageError(`${target.name} is of the ${target.family} family. Leave out --family.`);
-  }
-  const guarantees = GUARANTEES;
-  const names = [...guarantees, ...(target.guarantees ?? [])].map(({ name }) => name);
-  requireAmong('guarantee', required, names);
-
-  const faultKinds = FAULT_KINDS.filter((kind) => !without.includes(kind));
-  const space: Space = { scenario: program, behaviour: target.behaviour, guarantees, faults, faultKinds };
+export function exploreWith(setUp: ExploreSetUp, options: ExploreOptions): Promise<ExploreResult> {
+  const { states = DEFAULT_STATES, time = Infinity, signal } = options;
   const budget: Budget = {
     states,
-    deadline: performance.now() + seconds * 1000,
+    deadline: performance.now() + time * 1000,
     signal,
     onProgress: (count) => options.onProgress?.(count),
   };
-  const claims = required.length > 0 ? [...required, ...target.claims] : names;
-  const run = (bench: Bench) => exploreOn(bench, target, space, budget, claims);
-  return isReal ? withBench(target, options, run) : run(modelBench(target));
+  const run = (bench: Bench) => exploreOn(bench, setUp, budget);
+  return setUp.onModel ? run(modelOf(setUp)) : withBench(setUp.target, options, run);
 }
 
-function requireAmong(what: string, given: string[], choices: readonly string[]): void {
-  const wrong = given.find((name) => !choices.includes(name));
-  if (wrong === undefined) return;
-  throw new UsageError(`There is no ${what} "${escapeControls(wrong)}". ${suggest(wrong, choices)}`);
-}
-
-function chosenModel(options: ExploreOptions): Target {
-  const stray = (['app', 'php', 'connector', 'setup', 'redisClient'] as const).find((name) => options[name]);
-  if (stray) {
-    throw new UsageError(
-      `The option "${stray}" has no effect on the model. Add --target laravel-redis or --target laravel-database.`,
-    );
-  }
-  return modelTarget(options.family ?? 'redis', options);
+/** Judged by the guarantees that the search uses. */
+function modelOf({ target, space }: ExploreSetUp): Bench {
+  const bench = modelBench(target);
+  return {
+    isModel: true,
+    async attempt(scenario, options) {
+      const trial = await bench.attempt(scenario, options);
+      return { ...trial, ...judgeGuarantees(trial.history, space.guarantees) };
+    },
+  };
 }
 
 function whyStopped({ stoppedBy, states }: Survey): string | undefined {
@@ -139,13 +95,8 @@ function whyStopped({ stoppedBy, states }: Survey): string | undefined {
   return stoppedBy && reasons[stoppedBy];
 }
 
-async function exploreOn(
-  bench: Bench,
-  target: Target,
-  space: Space,
-  budget: Budget,
-  claims: string[],
-): Promise<ExploreResult> {
+async function exploreOn(bench: Bench, setUp: ExploreSetUp, budget: Budget): Promise<ExploreResult> {
+  const { target, space, claims } = setUp;
   const { scenario: program, faults, faultKinds } = space;
   const found = await survey(space, budget);
   const goals = {
@@ -155,7 +106,7 @@ async function exploreOn(
   const shortest = await shortestRuns(space, goals, { ...budget, states: STATES_FOR_SHORTEST });
 
   const confirmation = new Confirmation(target, bench, claims, budget);
-  const model = modelBench(target);
+  const model = modelOf(setUp);
   let reason = whyStopped(found);
   try {
     for (const [property, witness] of goals.witnesses) {
@@ -183,14 +134,14 @@ async function exploreOn(
   const tested = new Set([...found.tested, ...confirmation.tested]);
   const held = unbroken.filter((name) => tested.has(name) && !unshown.includes(name));
   if (unshown.length > 0) {
-    reason ??= `The search broke ${unshown.join(' and ')}, but no schedule was found that does so on ${target.name}.`;
+    reason ??= `The search broke ${unshown.join(' and ')}, but no schedule was found that does so on ${setUp.name}.`;
   }
   if (!claims.some((name) => tested.has(name))) reason ??= 'No run put a required guarantee to the test.';
 
   const { faultsCovered, ties, deadlocks, states, executions } = found;
-  const workers = settingsOf(program).workers;
+  const { workers } = settingsOf(program);
   return {
-    target: target.name,
+    target: setUp.name,
     description: target.description,
     verdict: findings.some(({ known }) => !known) ? 'fail' : reason ? 'inconclusive' : 'pass',
     reason,

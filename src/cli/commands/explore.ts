@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import type { ExploreFlags } from '../explore.ts';
-import { addTargetOptions, collect, duration, wholeNumber } from '../options.ts';
+import { addReportOptions, addTargetOptions, collect, duration, wholeNumber } from '../options.ts';
 
 export default function declare(program: Command): void {
-  addTargetOptions(program.command('explore'))
+  const command = addTargetOptions(program.command('explore'))
     .description('try every schedule of one program, within stated bounds')
     .argument('<file>')
     .addOption(
@@ -15,12 +15,12 @@ export default function declare(program: Command): void {
     .option('--require <guarantee>', 'besides those that the file lists; may be repeated', collect)
     .option('--states <n>', 'give up after this many states (default: 1000000)', wholeNumber)
     .option('--time <duration>', 'give up after this long, such as 30s or 10m', duration)
-    .option('--out <dir>', 'where counterexamples are saved', 'queuecheck-out')
+    .option('--out <dir>', 'where counterexamples are saved (default: queuecheck-out)')
     .addHelpText(
       'after',
       '\nWithout --target it runs on the model, whose version --laravel sets. Nothing is installed or started.',
-    )
-    .action(async (file: string, options: ExploreFlags) =>
-      (await import('../explore.ts')).exploreCommand(file, options),
     );
+  addReportOptions(command).action(async (file: string, options: ExploreFlags) =>
+    (await import('../explore.ts')).exploreCommand(file, options),
+  );
 }
