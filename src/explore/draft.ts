@@ -58,6 +58,8 @@ export class Draft {
   hasMarks = false;
   /** A handler has started that is set to succeed. */
   couldThrow = false;
+  /** It made a reservation that had already run out, by a reading of the clock from before a jump. */
+  overslept = false;
   /** It ends a poll that might as well not have happened. */
   isIdle = false;
 
@@ -91,7 +93,9 @@ export class Draft {
     const work = this.#ownWork(actor);
     const turn: Turn = { kind: 'turn', actor, stop: 'mark', effects: [], refused: refuse };
     work.kept = false;
+    work.wakesAt = undefined;
     while (turn.effects.length === 0) {
+      if (work.wakesAt !== undefined) return { ...turn, stop: 'blocked' };
       const request = this.#glide(actor);
       if (request.ask === 'mark') turn.effects = this.#mark(turn, work, request.mark, throws);
       else if (request.ask === 'store') return { ...turn, ...this.#send(actor, work, request, refuse) };
@@ -180,7 +184,7 @@ export class Draft {
       books.catalog.jobs.get(mark.job)?.link.kind === 'job'
     ) {
       this.couldThrow = true;
-      if (throws) {
+      if (throws && !turn.threw) {
         const job = nameOf(books.catalog, mark.job);
         turn.threw = { job, run: (books.runsOf.get(job) ?? 1) - 1 };
         script = { ...script, outcome: 'throw' };
@@ -189,6 +193,7 @@ export class Draft {
     const effects = markEffects(books.catalog, mark, world.facts.snapshot);
     this.#see({ type: 'mark', actor: turn.actor, mark, script, effects });
     world.state = answer(world.state, turn.actor, script);
+    if (script?.slept) work.wakesAt = world.state.now + script.slept;
     return effects;
   }
 
@@ -213,19 +218,27 @@ export class Draft {
     this.watchesClock ||= findsNothingDue;
     this.isPrivate &&= !refuse && (findsNothingDue || (enclosed && PRIVATE_OPERATIONS.has(operation.op)));
     work.quiet &&= !changed;
-    if (changed && 'until' in operation) work.holdsUntil = operation.until;
+    if (changed && 'until' in operation) {
+      this.overslept = operation.until <= next.now && work.holdsUntil === undefined;
+      work.holdsUntil = operation.until;
+    }
     const effects = this.#settle(actor, changed && !enclosed, work);
     if (effects.some(({ kind }) => kind === 'delete' || kind === 'release')) work.holdsUntil = undefined;
     return { stop: 'command' as const, effects };
   }
 
-  #finish(actor: string, work: Work, { threw, fresh }: Request & { ask: 'task' }): void {
+  #finish(
+    actor: string,
+    work: Work,
+    { threw, fresh, exits: timedOut = false }: Request & { ask: 'task' },
+  ): void {
     const { world } = this;
     this.isPrivate = false;
     // A first empty poll may still clear what a worker has in memory. Another changes nothing.
     this.isIdle = work.quiet && !world.stale.includes(actor);
-    this.#see({ type: 'done', actor, threw, exits: work.faulted });
-    if (work.faulted) return this.#kill(actor);
+    const exits = work.faulted || timedOut;
+    this.#see({ type: 'done', actor, threw, exits });
+    if (exits) return this.#kill(actor);
     world.working.delete(actor);
     world.stale = world.stale.filter((name) => name !== actor);
     if (isWorker(actor) && !fresh && !work.quiet) world.stale.push(actor);

@@ -2,6 +2,7 @@
 // before its actor's next one, so nobody is given a move between the two. Faults still are.
 
 import { requestOf } from '../model/state.ts';
+import type { Row } from '../model/store/tables.ts';
 import type { Draft } from './draft.ts';
 import type { Moves } from './moves.ts';
 import type { World } from './world.ts';
@@ -10,13 +11,23 @@ function hasJobToMigrate({ state: { store, now } }: World): boolean {
   return store.jobs.some(({ data }) => data.place !== 'ready' && data.dueAt <= now);
 }
 
+function holdsRows({ state }: World, actor: string): boolean {
+  const { open: _open, ...tables } = state.store;
+  return Object.values<readonly Row<unknown>[]>(tables)
+    .flat()
+    .some(({ created, removed, locked }) =>
+      [created, removed, locked].some((stamp) => stamp?.session.startsWith(`${actor} `)),
+    );
+}
+
 /** With no fault left to happen, an actor that holds nothing and has sent its last command may as well be done. */
-function isAsGoodAsDone({ space }: Moves, { faults, working, state }: World, actor: string): boolean {
+function isAsGoodAsDone({ space }: Moves, world: World, actor: string): boolean {
+  const { faults, working, state } = world;
   return (
     faults === space.faults &&
     working.has(actor) &&
     requestOf(state, actor).ask === 'task' &&
-    !Object.keys(state.store.open).some((session) => session.startsWith(`${actor} `))
+    !holdsRows(world, actor)
   );
 }
 
@@ -32,8 +43,9 @@ export function fusedMoves(moves: Moves, world: World, actors: string[], clockCa
         continue;
       }
       if (isAsGoodAsDone(moves, draft.world, actor)) draft.record(draft.turn(actor));
-      // To wait for a lock is the same as to come later.
-      const waits = draft.world.working.get(actor)?.blocked && !draft.hasMarks;
+      // To wait for a lock is the same as to come later, unless the wait could be part of a deadlock.
+      const waits =
+        draft.world.working.get(actor)?.blocked && !draft.hasMarks && !holdsRows(draft.world, actor);
       if (!waits && !draft.isIdle) stops.push(draft);
     }
   }

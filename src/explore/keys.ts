@@ -4,7 +4,7 @@ import { hash } from 'node:crypto';
 import type { Facts } from '../../properties/facts.ts';
 import { cursorKey } from '../model/cursor.ts';
 import type { Row } from '../model/store/tables.ts';
-import { isWorker, type World } from './world.ts';
+import { isWorker, queuesPolledBy, type World } from './world.ts';
 
 type Rename = (text: string) => string;
 
@@ -83,7 +83,7 @@ export function keysOf(world: World, symmetric: boolean): Keys {
   const actors = Object.entries(state.actors).flatMap(([name, actor]) => {
     if (!actor) return [];
     const { kept, ...work } = working.get(name) ?? {};
-    const role = symmetric && isWorker(name) ? '' : name;
+    const role = symmetric && isWorker(name) ? JSON.stringify(queuesPolledBy(world, name)) : name;
     const doing = `${role} ${cursorKey(actor.cursor)} ${stale.includes(name)} ${textOf(work, asItIs)}`;
     return { name, doing, reply: kept && actor.sent ? cursorKey(actor.sent.cursor) || 'first' : '' };
   });

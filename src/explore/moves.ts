@@ -4,7 +4,15 @@ import { committed } from '../model/store/tables.ts';
 import { OPERATOR } from '../run/history.ts';
 import { plan } from '../scenario/plan.ts';
 import { Draft, type Notes, type TurnOptions } from './draft.ts';
-import { type FaultKind, isWorker, type Space, type World, workersOf } from './world.ts';
+import {
+  type FaultKind,
+  isAsleep,
+  isWorker,
+  queuesPolledBy,
+  type Space,
+  type World,
+  workersOf,
+} from './world.ts';
 
 export class Moves {
   readonly notes: Notes = { tested: new Set(), ties: false };
@@ -16,21 +24,26 @@ export class Moves {
     this.workers = workersOf(space);
   }
 
-  /** In the order of the drain. Idle workers with nothing in memory are all alike, so `one` takes the first. */
-  actors({ working, unbegun, state }: World, one: boolean): string[] {
+  /** In the order of the drain. Idle workers of a pool are alike, so `one` takes only the first. */
+  actors(world: World, one: boolean): string[] {
+    const { working, unbegun, state } = world;
     const idle = this.workers.filter((name) => !working.has(name));
-    const spare = idle.find((name) => !state.actors[name]);
+    const isSpare = (name: string) =>
+      name ===
+      idle.find(
+        (other) => !state.actors[other] && queuesPolledBy(world, other) === queuesPolledBy(world, name),
+      );
     return [
       ...[...unbegun, ...working.keys()].filter((name) => !isWorker(name)).sort(byNumber),
       ...this.workers.filter((name) => working.has(name)),
-      ...idle.filter((name) => !one || name === spare || state.actors[name]),
+      ...idle.filter((name) => !one || state.actors[name] || isSpare(name)),
     ];
   }
 
   /** Its next turn, that turn with a fault in it, its crash, and the loss of its last reply. */
   of(world: World, actor: string): Draft[] {
     const work = world.working.get(actor);
-    const drafts = work?.blocked ? [] : this.#turns(world, actor);
+    const drafts = work?.blocked || isAsleep(world, actor) ? [] : this.#turns(world, actor);
     for (const kind of ['crash', 'drop'] as const) {
       if (!work || !this.#allows(world, kind) || (kind === 'drop' && !work.kept)) continue;
       const draft = this.#draft(world, 1).record({ kind, actor });
@@ -41,14 +54,25 @@ export class Moves {
     return drafts;
   }
 
-  /** The jump is a fault if it ends the reservation of a job that is still running. */
+  /** When each job that one of these workers could take can next be reserved. */
+  dueTimes(world: World, workers = this.workers): number[] {
+    const isPolled = (queue: string) => workers.some((name) => queuesPolledBy(world, name).includes(queue));
+    return world.facts.snapshot.jobs.flatMap(({ place }) =>
+      place && isPolled(place.queue) ? place.dueAt : [],
+    );
+  }
+
+  /** The jump is a fault if it ends the reservation of a running job, unless the program's own sleep is why. */
   jump(world: World): Draft[] {
     const { now } = world.state;
-    const deadlines = [...dueTimes(world), ...expiries(world)].filter((time) => time > now);
+    const busy = [...world.working.values()];
+    const wakings = busy.flatMap(({ wakesAt = 0 }) => (wakesAt > now ? wakesAt : []));
+    const deadlines = [...this.dueTimes(world), ...expiries(world), ...wakings].filter((time) => time > now);
     if (deadlines.length === 0) return [];
     const next = Math.min(...deadlines);
-    const expires = [...world.working.values()].some(
-      ({ holdsUntil = 0 }) => now < holdsUntil && holdsUntil <= next,
+    const expires = busy.some(
+      ({ holdsUntil = 0, wakesAt = 0, blocked }) =>
+        now < holdsUntil && holdsUntil <= next && wakesAt <= now && !(blocked && wakings.length > 0),
     );
     if (expires && !this.#allows(world, 'expire')) return [];
     const draft = this.#draft(world, Number(expires)).record({ kind: 'advance', seconds: next - now });
@@ -70,7 +94,7 @@ export class Moves {
   /** The judged end of the run, if nothing is left to do. */
   end(world: World): Draft | undefined {
     const { working, unbegun, stale } = world;
-    if (working.size + unbegun.length + stale.length + dueTimes(world).length > 0) return undefined;
+    if (working.size + unbegun.length + stale.length + this.dueTimes(world).length > 0) return undefined;
     const draft = this.#draft(world, 0);
     draft.end();
     return draft;
@@ -80,6 +104,7 @@ export class Moves {
   isStuck(world: World): boolean {
     if (world.working.size === 0 || Object.keys(world.state.store.open).length === 0) return false;
     const waits = (from: World, actor: string): boolean => {
+      if (isAsleep(from, actor)) return false;
       if (from.working.get(actor)?.blocked) return true;
       const draft = this.#turn(from, actor, {});
       return draft.isPrivate ? waits(draft.world, actor) : draft.world.working.get(actor)?.blocked === true;
@@ -102,7 +127,9 @@ export class Moves {
       const statements = isWorker(actor) ? undefined : scenario.requests[Number(actor.slice(1)) - 1];
       draft.start(
         actor,
-        statements ? { kind: 'request', actions: plan(scenario, statements, actor) } : { kind: 'poll' },
+        statements
+          ? { kind: 'request', actions: plan(scenario, statements, actor) }
+          : { kind: 'poll', queues: queuesPolledBy(world, actor) },
       );
     }
     return draft.record(draft.turn(actor, options));
@@ -117,28 +144,22 @@ export class Moves {
     return ways.flatMap(([draft, options]) => {
       const turn = draft.world.trail?.move;
       if (draft.isIdle || turn?.kind !== 'turn') return [];
-      const sends = turn.stop === 'command' || turn.stop === 'blocked';
-      const refusal = sends && this.#allows(draft.world, 'refuse');
-      return [
-        // Postgres wakes two waiters in an order that cannot be controlled, so the second is held back.
-        ...(turn.stop === 'blocked' && [...world.working.values()].some(({ blocked }) => blocked)
-          ? []
-          : [draft]),
-        ...(refusal ? [this.#turn(world, actor, { ...options, refuse: turn.effects })] : []),
-      ];
+      const blocks = draft.world.working.get(actor)?.blocked;
+      const refusals =
+        (blocks || turn.stop === 'command') && this.#allows(draft.world, 'refuse')
+          ? [this.#turn(world, actor, { ...options, refuse: turn.effects })]
+          : [];
+      // Postgres wakes two waiters in an order that cannot be controlled, so the second is held back.
+      if (blocks && [...world.working.values()].some(({ blocked }) => blocked)) return refusals;
+      if (draft.overslept && !this.#allows(draft.world, 'expire')) return refusals;
+      if (draft.overslept) draft.world.faults++;
+      return [draft, ...refusals];
     });
   }
 }
 
 function byNumber(a: string, b: string): number {
   return Number(a.slice(1)) - Number(b.slice(1));
-}
-
-/** When each job on a queue that workers poll can next be reserved. */
-export function dueTimes({ facts: { snapshot, settings } }: World): number[] {
-  return snapshot.jobs.flatMap(({ place }) =>
-    place && settings.queues.includes(place.queue) ? place.dueAt : [],
-  );
 }
 
 function expiries({ state }: World): number[] {

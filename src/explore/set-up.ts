@@ -1,6 +1,6 @@
 // From a scenario and options to what is searched, with all that can be found wrong before the search.
 
-import { GUARANTEES } from '../../properties/guarantees.ts';
+import { guaranteesFor } from '../../properties/guarantees.ts';
 import { requireAmong } from '../api/definition.ts';
 import type { TargetOptions } from '../api/options.ts';
 import { type SetUp, setUp } from '../api/set-up.ts';
@@ -80,7 +80,7 @@ export async function setUpExplore(scenario: Scenario, options: ExploreOptions):
   if (family !== undefined && family !== target.family) {
     throw new UsageError(`${named.name} is of the ${target.family} family. Leave out --family.`);
   }
-  const builtIn = GUARANTEES;
+  const builtIn = guaranteesFor(program);
   const names = [...builtIn, ...(target.guarantees ?? [])].map(({ name }) => name);
   requireAmong('require', program.require, names);
   const space: Space = {

@@ -3,10 +3,10 @@
 
 import type { Draft } from './draft.ts';
 import { endingOf, keysOf } from './keys.ts';
-import { dueTimes, Moves } from './moves.ts';
+import { Moves } from './moves.ts';
 import { namerFor } from './schedule.ts';
 import { type Budget, pause, type Survey } from './search.ts';
-import { firstWorld, type Space, type World } from './world.ts';
+import { firstWorld, isAsleep, type Space, type World } from './world.ts';
 
 /** A step that counts commands holds on one target only, so it is taken to be as long as this many. */
 const COUNTED_STEP = 3;
@@ -59,12 +59,14 @@ export async function shortestRuns(space: Space, goals: Goals, budget: Budget): 
   }
 
   function* drained(world: World): Generator<[number, Place]> {
-    const busy = moves
-      .actors(world, false)
-      .find((name) => world.unbegun.includes(name) || world.working.get(name)?.blocked === false);
-    const [first = ''] = moves.workers;
-    const polls = world.stale.includes(first) || dueTimes(world).some((time) => time <= world.state.now);
-    const actor = busy ?? (polls ? first : undefined);
+    const { unbegun, working, stale, state } = world;
+    const canGoOn = (name: string) =>
+      unbegun.includes(name) || (working.get(name)?.blocked === false && !isAsleep(world, name));
+    const hasWork = (name: string) =>
+      stale.includes(name) || moves.dueTimes(world, [name]).some((time) => time <= state.now);
+    const actor =
+      moves.actors(world, false).find(canGoOn) ??
+      (working.size === 0 ? moves.workers.find(hasWork) : undefined);
     for (const draft of actor === undefined ? moves.jump(world) : moves.of(world, actor)) {
       const move = draft.world.trail?.move;
       const refused = move?.kind === 'turn' ? move.refused : undefined;

@@ -10,7 +10,7 @@ import type { Focus } from '../run/effects.ts';
 import type { Effect } from '../run/history.ts';
 import { actorsOf } from '../run/run.ts';
 import type { Move as Stop } from '../run/scheduler.ts';
-import { settingsOf } from '../scenario/defaults.ts';
+import { queuesOf, settingsOf } from '../scenario/defaults.ts';
 import type { Scenario } from '../scenario/types.ts';
 
 export const FAULT_KINDS = ['crash', 'drop', 'refuse', 'expire', 'throw', 'retry'] as const;
@@ -35,6 +35,7 @@ export interface Work extends Focus {
   quiet: boolean;
   /** When the reservation of its job runs out. */
   holdsUntil?: number;
+  wakesAt?: number;
 }
 
 export interface Turn extends Stop {
@@ -83,6 +84,15 @@ export function isWorker(actor: string): boolean {
 
 export function scheduleName(actor: string): string {
   return actor.replace(WORKER_TAG, '');
+}
+
+/** What a worker polls. Only workers that poll the same are interchangeable. */
+export function queuesPolledBy({ state }: World, worker: string): string[] {
+  return queuesOf(state.setup.settings, scheduleName(worker));
+}
+
+export function isAsleep({ state, working }: World, actor: string): boolean {
+  return (working.get(actor)?.wakesAt ?? 0) > state.now;
 }
 
 export function firstWorld({ scenario, behaviour }: Space): World {

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { GUARANTEES } from '../../properties/guarantees.ts';
+import { guaranteesFor } from '../../properties/guarantees.ts';
 import { modelTarget } from '../../src/explore/model.ts';
 import type { Survey } from '../../src/explore/search.ts';
 import { FAULT_KINDS, type Space } from '../../src/explore/world.ts';
@@ -13,7 +13,7 @@ export const PLAIN = { ...UNREDUCED, hashing: false };
 export function spaceOf(program: Scenario, family: Family, workers: number, faults: number): Space {
   const scenario = { ...program, settings: { ...program.settings, workers } };
   const { behaviour } = modelTarget(family);
-  return { scenario, behaviour, guarantees: GUARANTEES, faults, faultKinds: FAULT_KINDS };
+  return { scenario, behaviour, guarantees: guaranteesFor(scenario), faults, faultKinds: FAULT_KINDS };
 }
 
 export function smallPrograms(seed: number, count: number, mostJobs: number): Scenario[] {
