@@ -35,7 +35,7 @@ describeWith(['redis'], 'check on BullMQ', () => {
   it('finds on 5.7.1 that a member that stalls out leaves its parent waiting', async () => {
     const { failing, scenarios } = await checked(
       { bullmq: 'bullmq-5.7.1', bullmqStalls: 0 },
-      { seed: 1, without: ['failure', 'refuse'] },
+      { seed: 1, without: ['failure', 'refuse', 'allowFailures'] },
     );
     expect(failing).toEqual(['batch-settles']);
     expect(scenarios[0]?.requests).toMatchObject([[{ batch: expect.anything() }]]);
