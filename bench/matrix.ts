@@ -5,6 +5,7 @@ import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import { APPLICABLE, type BullmqTargetOptions, bullmqTarget } from '../dist/drivers/bullmq/target.js';
+import { deliveryLimit } from '../dist/properties/deliveries.js';
 import { messageOf } from '../dist/src/errors.js';
 import { savedCase } from '../dist/src/report/save.js';
 import type { Target } from '../dist/src/run/target.js';
@@ -67,7 +68,9 @@ const COLUMNS = [
 const CASES = 'counterexamples';
 
 async function checkColumn(column: Column, seed: number, scale: number): Promise<Checked> {
-  const target = await column.load();
+  const loaded = await column.load();
+  // In Laravel, a job that comes back from a lost worker uses up a try.
+  const target = loaded.conformance ? { ...loaded, guarantees: [deliveryLimit(0)] } : loaded;
   const runs = Math.ceil(column.runs * scale);
   // With no claims, a check goes on past its first violation. The survey of the model shrinks only with the scale.
   const unclaimed = { ...target, claims: [], defaultRuns: column.runs };
@@ -91,7 +94,7 @@ function cell(
     return target.claims.includes(name) ? `[**broken**](${file})` : `[broken](${file})`;
   }
   const isOwn = target.guarantees?.some((guarantee) => guarantee.name === name);
-  if (!(name in coverage.tested) || (!isOwn && applicable?.includes(name) === false)) return 'not applicable';
+  if (!isOwn && applicable?.includes(name) === false) return 'not applicable';
   return coverage.tested[name] ? `not broken in ${coverage.tested[name]}` : 'not reached';
 }
 
@@ -137,7 +140,7 @@ ${cells}
 | broken | The link is a shrunk scenario that broke the guarantee on that target. In bold, the target claims it |
 | not broken in N | N runs put the guarantee to the test, and none broke it. That is no proof |
 | not reached | No run put it to the test |
-| not applicable | The target lacks what the guarantee is about, or the guarantee is another target's own |
+| not applicable | The target lacks what the guarantee is about |
 
 The three drivers run under the model of Laravel, so they share its faults. [BullMQ](bullmq.md) runs its own flows and deduplication.
 

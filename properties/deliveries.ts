@@ -15,13 +15,13 @@ export function deliveryLimit(stalls: number): Guarantee {
   const startsOf = new WeakMap<Copy, number>();
   return {
     name: 'delivery-limit',
-    says: "A job starts once for each of its tries, and once for each stall that the queue allows, and no more. An operator's retries are exempt.",
+    says: "A job starts once for each of its tries, and once for each stall that the queue allows, and no more. Jobs with `retryUntil`, and an operator's retries, are exempt.",
     remedy: "count a job's starts in the handler, and fail it there once they pass the limit.",
     onStart(copy, facts, verify) {
       const starts = (startsOf.get(copy) ?? 0) + 1;
       startsOf.set(copy, starts);
       const link = facts.catalog.jobs.get(copy.job)?.link;
-      if (starts === 1 || link?.kind !== 'job' || copy.retried) return;
+      if (starts === 1 || link?.kind !== 'job' || link.retryUntil !== undefined || copy.retried) return;
       const limit = Math.min(attemptOf(facts, copy), link.tries || Infinity) + stalls;
       verify(
         starts <= limit,

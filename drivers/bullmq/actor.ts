@@ -38,9 +38,6 @@ const STALLED_INTERVAL = 1000;
 
 const ignore = () => {};
 
-/** The application's own exceptions, as opposed to BullMQ's. */
-class Thrown extends Error {}
-
 export class Actor {
   readonly #setup: Setup;
   readonly #door: Door;
@@ -181,6 +178,7 @@ export class Actor {
   async #execute(actions: Action[]): Promise<void> {
     const { nextId } = this.#world;
     for (const action of actions) {
+      if (action.do === 'throw') throw new Error(action.message);
       if (action.do === 'batch') await this.#addFlow(batchFlow(action.batch, nextId));
       else if (action.do === 'dispatch' || action.do === 'chain') {
         const links = action.links.flatMap((link) => (link.kind === 'job' ? link : []));
@@ -203,9 +201,10 @@ export class Actor {
   }
 
   async #addFlow(flow: FlowJob): Promise<void> {
-    // Recent versions throw here themselves.
-    if (hasUniqueJob(flow)) throw new Thrown('BullMQ does not deduplicate the jobs of a flow');
-    const flows = (this.#flows ??= new this.#setup.library.FlowProducer(this.#common()).on('error', ignore));
+    const { FlowProducer, UnrecoverableError } = this.#setup.library;
+    // Recent versions throw here themselves. No further try would do better.
+    if (hasUniqueJob(flow)) throw new UnrecoverableError('BullMQ does not deduplicate the jobs of a flow');
+    const flows = (this.#flows ??= new FlowProducer(this.#common()).on('error', ignore));
     await this.#expectSuccess(() => flows.add(flow));
   }
 
@@ -252,7 +251,7 @@ export class Actor {
     await this.#execute(actions);
     await this.#mark({ mark: 'ran', job });
     await this.#mark({ mark: 'end', job, outcome });
-    if (outcome === 'throw') throw new Thrown('the job threw');
+    if (outcome === 'throw') throw new Error('the job threw');
     if (outcome === 'fail') throw new this.#setup.library.UnrecoverableError('the job failed itself');
     if (outcome !== 'ok') this.#abort(`The bullmq target has no outcome "${outcome}".`);
   }
