@@ -18,8 +18,21 @@ async function checked(options: BullmqTargetOptions, budget: CheckOptions) {
 }
 
 describeWith(['redis'], 'check on BullMQ', () => {
-  it('finds the stall limit broken on the newest version, with its defaults', async () => {
-    expect(await checked({}, { seed: 2 })).toMatchObject({ verdict: 'fail', failing: ['delivery-limit'] });
+  it("finds the stall limit broken on the newest version, at BullMQ's default limit", async () => {
+    // It takes two stalls of one job, which plain programs reach in a fraction of the runs.
+    const without: CheckOptions['without'] = [
+      'chain',
+      'batch',
+      'unique',
+      'failure',
+      'delay',
+      'handlerStatements',
+      'refuse',
+    ];
+    expect(await checked({}, { seed: 1, without })).toMatchObject({
+      verdict: 'fail',
+      failing: ['delivery-limit'],
+    });
   });
 
   // With no stall allowed, one fault reaches the limit, so a short check meets it many times.
