@@ -87,6 +87,22 @@ button { padding: 3px 12px; border: 1px solid var(--line); border-radius: 5px; f
 .legend { margin-top: 14px; padding-top: 8px; border-top: 1px solid var(--line); font-size: 12px; }
 .legend i { display: inline-block; width: 6px; height: 12px; border-radius: 3px; vertical-align: -2px; background: var(--violet); }
 
+.simulation dl { grid-template-columns: 120px 1fr; font-size: 15px; }
+.charts { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 520px), 1fr)); gap: 20px 32px; max-width: 1400px; margin: 20px 0; }
+figure { display: grid; align-content: space-between; margin: 0; }
+figcaption { display: flex; flex-wrap: wrap; gap: 0 14px; align-items: baseline; font-size: 12px; }
+figcaption span::before { content: ''; display: inline-block; width: 14px; margin-right: 5px; border-top: 3px solid var(--tone); vertical-align: 3px; }
+svg { width: 100%; }
+svg text { font-size: 11px; fill: var(--dim); }
+.grid { stroke: var(--line); }
+.curve { fill: none; stroke: var(--tone); stroke-width: 2; }
+.tone-0 { --tone: var(--blue); } .tone-1 { --tone: var(--violet); } .tone-2 { --tone: var(--green); }
+.tone-3 { --tone: var(--amber); } .tone-4 { --tone: var(--red); } .tone-5 { --tone: var(--ink); }
+/* Layouts often finish alike, so later curves let the earlier ones show through. */
+.curve.tone-2 { stroke-dasharray: 12 8; } .curve.tone-3 { stroke-dasharray: 5 15; } .curve.tone-4 { stroke-dasharray: 3 6; }
+.figures tr { border-bottom: 1px solid var(--line); }
+.figures :is(td, th):not(:first-child) { padding-left: 20px; text-align: right; white-space: nowrap; }
+
 @media (max-width: 1000px) {
   .cases { display: block; }
   nav { position: static; max-height: 30vh; }
