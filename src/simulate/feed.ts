@@ -7,7 +7,6 @@ import { UsageError } from '../errors.ts';
 import { EMPTY_SNAPSHOT, type JobReference, type StoredJob } from '../model/observations.ts';
 import type { Envelope } from '../model/operations.ts';
 import { referenceTo } from '../model/store/apply.ts';
-import { added } from '../run/effects.ts';
 import type { Session, Target } from '../run/target.ts';
 
 export interface Change {
@@ -46,8 +45,9 @@ export function memoryFeed(): Feed {
 
 /** Any other target is read whole each time. */
 export function snapshotFeed(target: Target): Feed {
-  let jobs: StoredJob[] = [];
-  const keyOf = ({ copy, place }: StoredJob) => JSON.stringify([copy, place]);
+  let latest = new Map<string, StoredJob>();
+  const missing = (jobs: typeof latest, from: typeof latest) =>
+    [...jobs].flatMap(([key, job]) => (from.has(key) ? [] : job));
   function changeOf({ job, copy, place }: StoredJob, stored: boolean): Change {
     if (place) return { job: { job, copy, place }, stored };
     throw new UsageError(`${target.description} does not show when its jobs are due, so it cannot be simulated.`);
@@ -55,11 +55,12 @@ export function snapshotFeed(target: Target): Feed {
   return {
     target,
     async changes(session) {
-      const before = jobs;
-      ({ jobs } = await session.inspect());
+      const before = latest;
+      const { jobs } = await session.inspect();
+      latest = new Map(jobs.map((job) => [JSON.stringify([job.copy, job.place]), job]));
       return [
-        ...added(jobs, before, keyOf).map((job) => changeOf(job, false)),
-        ...added(before, jobs, keyOf).map((job) => changeOf(job, true)),
+        ...missing(before, latest).map((job) => changeOf(job, false)),
+        ...missing(latest, before).map((job) => changeOf(job, true)),
       ];
     },
   };

@@ -1,18 +1,21 @@
 // When the chains of a workload finish, on the same scheduler, protocol and drivers as a check.
 
-import { EPOCH } from '../gate/command.ts';
+import type { TargetOptions } from '../api/options.ts';
+import { setUp } from '../api/set-up.ts';
 import { UsageError } from '../errors.ts';
+import { EPOCH } from '../gate/command.ts';
+import type { Session, Target } from '../run/target.ts';
 import { settingsOf } from '../scenario/defaults.ts';
 import { formatPath, formatProblem, type Problem } from '../scenario/problem.ts';
 import { validateScenario } from '../scenario/read.ts';
 import type { Scenario } from '../scenario/types.ts';
 import { jobNamesOf, statementsOf } from '../scenario/walk.ts';
-import { type AnyTargetOptions, loadTarget, withSession } from '../targets.ts';
+import { withBench } from '../targets.ts';
 import { memoryFeed, snapshotFeed } from './feed.ts';
 import type { Sample } from './meter.ts';
 import { durationOf, isSimulated, Shift, type ShiftOptions } from './shift.ts';
 
-export type SimulateOptions = AnyTargetOptions & ShiftOptions;
+export type SimulateOptions = TargetOptions & ShiftOptions;
 
 export interface Waits {
   count: number;
@@ -100,14 +103,19 @@ export function unsimulated(scenario: Scenario): Problem | undefined {
   };
 }
 
+function withSession<T>(target: Target, options: TargetOptions, use: (session: Session) => Promise<T>) {
+  let session: Session;
+  const open: Target['open'] = async (namespace) => (session = await target.open(namespace));
+  return withBench({ ...target, open }, options, () => use(session));
+}
+
 /** Runs a workload on the virtual clock, with each job taking its `duration`. */
 export async function simulate(workload: Scenario, options: SimulateOptions = {}): Promise<Simulation> {
   const scenario = validateScenario({ ...workload, require: undefined, expect: undefined });
   const problem = unsimulated(scenario);
   if (problem) throw new UsageError(formatProblem(formatPath(problem.path), problem));
-  const target = await loadTarget(options);
-  const isBuiltInMemory = target.name === 'memory' && (options.target ?? 'memory') === 'memory';
-  const feed = isBuiltInMemory ? memoryFeed() : snapshotFeed(target);
+  const { target, name, byName } = await setUp(options);
+  const feed = byName && name === 'memory' ? memoryFeed() : snapshotFeed(target);
   const shift = await withSession(feed.target, options, async (session) => {
     const shift = new Shift(scenario, session, feed, options);
     await shift.perform();
