@@ -20,7 +20,8 @@ export interface SimulateFlags extends CommonOptions {
 export async function simulateCommand(file: string, flags: SimulateFlags): Promise<void> {
   const { compare, cap, html, json } = flags;
   if (cap !== undefined && !compare) throw new UsageError('--cap has no effect without --compare.');
-  if (html !== undefined && resolve(html) === resolve(file)) throw new UsageError('--html would overwrite the scenario.');
+  if (html !== undefined && resolve(html) === resolve(file))
+    throw new UsageError('--html would overwrite the scenario.');
   const source = await readScenario(file);
   const { scenario } = source;
   const problem = unsimulated(scenario);
@@ -38,5 +39,6 @@ export async function simulateCommand(file: string, flags: SimulateFlags): Promi
     const lines = layouts ? comparisonLines(layouts) : simulationLines(simulation);
     console.log([escapeControls(title), ...lines].join('\n').trimEnd());
   }
-  if (html !== undefined) await writeFile(html, layouts ? comparisonHtml(title, layouts) : simulationHtml(title, simulation));
+  if (html !== undefined)
+    await writeFile(html, layouts ? comparisonHtml(title, layouts) : simulationHtml(title, simulation));
 }

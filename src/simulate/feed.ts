@@ -50,7 +50,9 @@ export function snapshotFeed(target: Target): Feed {
     [...jobs].flatMap(([key, job]) => (from.has(key) ? [] : job));
   function changeOf({ job, copy, place }: StoredJob, stored: boolean): Change {
     if (place) return { job: { job, copy, place }, stored };
-    throw new UsageError(`${target.description} does not show when its jobs are due, so it cannot be simulated.`);
+    throw new UsageError(
+      `${target.description} does not show when its jobs are due, so it cannot be simulated.`,
+    );
   }
   return {
     target,

@@ -25,9 +25,17 @@ export function extentOf({ chains, runs, workers, target }: Simulation): string 
 export function summaryRows({ first, median, last, chains, waits, peak, bytes }: Simulation): string[][] {
   const unfinished = chains.started - chains.finished;
   return [
-    ['Chains finish', first === null ? 'none' : `first ${seconds(first)}, median ${seconds(median)}, last ${seconds(last)}`],
-    ...(unfinished > 0 ? [['Never finish', `${counted(unfinished, 'chain')}, of which ${figure(chains.failed)} failed`]] : []),
-    ['Jobs wait', `median ${seconds(waits.median)}, 95% within ${seconds(waits.p95)}, longest ${seconds(waits.longest)}`],
+    [
+      'Chains finish',
+      first === null ? 'none' : `first ${seconds(first)}, median ${seconds(median)}, last ${seconds(last)}`,
+    ],
+    ...(unfinished > 0
+      ? [['Never finish', `${counted(unfinished, 'chain')}, of which ${figure(chains.failed)} failed`]]
+      : []),
+    [
+      'Jobs wait',
+      `median ${seconds(waits.median)}, 95% within ${seconds(waits.p95)}, longest ${seconds(waits.longest)}`,
+    ],
     ['At most', `${counted(peak.queued, 'job')} in the queue, and ${figure(peak.hidden)} hidden in payloads`],
     ['Written', `about ${size(bytes.written)}, and ${size(bytes.largestPayload)} in the largest payload`],
   ];

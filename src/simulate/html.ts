@@ -17,15 +17,15 @@ const PLOT = { left: 58, top: 10, width: 500, height: 200 };
 
 /** Round numbers from zero to at least `most`. */
 function ticksTo(most: number): number[] {
-  const rough = Math.max(most / 6, 1);
+  const rough = Math.max(most / 7, 1);
   const unit = 10 ** Math.floor(Math.log10(rough));
   const step = ([1, 2, 5].find((factor) => factor * unit >= rough) ?? 10) * unit;
   return Array.from({ length: Math.max(1, Math.ceil(most / step)) + 1 }, (_, index) => index * step);
 }
 
 function chart(title: string, curves: Curve[], end: number, most: number): Markup {
-  const [times, counts] = [ticksTo(end), ticksTo(most)];
-  const x = (time: number) => (PLOT.left + (time / (times.at(-1) ?? 1)) * PLOT.width).toFixed(1);
+  const [times, counts] = [ticksTo(end).filter((time) => time <= end), ticksTo(most)];
+  const x = (time: number) => (PLOT.left + (time / Math.max(end, 1)) * PLOT.width).toFixed(1);
   const y = (count: number) => (PLOT.top + (1 - count / (counts.at(-1) ?? 1)) * PLOT.height).toFixed(1);
   const grid = counts.map(
     (count) =>
@@ -58,7 +58,9 @@ function jobsChart(title: string, { series }: Simulation, end: number, most: num
 
 function simulationPage(title: string, simulations: Simulation[], body: Markup): string {
   const [first] = simulations;
-  const warnings = warningsOf(simulations).map((warning) => markup`<p class="verdict inconclusive">${warning}</p>`);
+  const warnings = warningsOf(simulations).map(
+    (warning) => markup`<p class="verdict inconclusive">${warning}</p>`,
+  );
   return page(
     title,
     markup`<header><h1>${title}</h1><p class="dim">${first && extentOf(first)}</p>${warnings}</header>
@@ -88,8 +90,17 @@ export function comparisonHtml(title: string, compared: Compared[]): string {
   const end = most((each) => each.end);
   const finished = compared.map(({ layout, series }): Curve => ({ name: layout, series, part: 'finished' }));
   const charts = [
-    chart('Chains finished', finished, end, most(({ chains }) => chains.started)),
+    chart(
+      'Chains finished',
+      finished,
+      end,
+      most(({ chains }) => chains.started),
+    ),
     ...compared.map((each) => jobsChart(`Jobs: ${each.layout}`, each, end, most(mostJobs))),
   ];
-  return simulationPage(title, compared, markup`${table(comparisonRows(compared))}<div class="charts">${charts}</div>`);
+  return simulationPage(
+    title,
+    compared,
+    markup`${table(comparisonRows(compared))}<div class="charts">${charts}</div>`,
+  );
 }

@@ -44,7 +44,12 @@ function onQueues(plain: Scenario, queues: string[], workers?: Pool[]): Scenario
   }
   const rewrite = (statement: Statement): Statement[] => {
     if (!('chain' in statement)) return [statement];
-    return [{ ...statement, chain: statement.chain.map((link, step) => (typeof link === 'string' ? place(link, step) : link)) }];
+    return [
+      {
+        ...statement,
+        chain: statement.chain.map((link, step) => (typeof link === 'string' ? place(link, step) : link)),
+      },
+    ];
   };
   // Once for the jobs that it needs, and again to reach the chains that those jobs dispatch.
   rewriteStatements(plain, rewrite);
@@ -70,7 +75,8 @@ function poolsOf(plain: Scenario, queues: string[]): Pool[] {
 
 function capped(plain: Scenario, atOnce: number): Scenario {
   return rewriteStatements(plain, (statement) => {
-    const fits = 'chain' in statement && statement.times && statement.chain.every((link) => typeof link === 'string');
+    const fits =
+      'chain' in statement && statement.times && statement.chain.every((link) => typeof link === 'string');
     return [fits ? { ...statement, atOnce } : statement];
   });
 }
@@ -78,7 +84,8 @@ function capped(plain: Scenario, atOnce: number): Scenario {
 /** Without a `cap`, it is the scenario's own, or else the number of workers. */
 export function layoutsOf(scenario: Scenario, cap?: number): Layout[] {
   const chains = chainsOf(scenario);
-  if (chains.length === 0) throw new UsageError('There are no layouts to compare, as the scenario has no "chain".');
+  if (chains.length === 0)
+    throw new UsageError('There are no layouts to compare, as the scenario has no "chain".');
   const { workers, pools } = settingsOf(scenario);
   const atOnce = cap ?? chains.find((chain) => chain.atOnce)?.atOnce ?? workers;
   const plain = plainOf(scenario);
@@ -92,9 +99,17 @@ export function layoutsOf(scenario: Scenario, cap?: number): Layout[] {
   return [
     ...(isLaidOut ? [{ layout: 'as written', scenario }] : []),
     { layout: 'plain', scenario: plain },
-    { layout: 'continue queue', scenario: onQueues(plain, queues.map((queue, step) => (step === 0 ? queue : 'continue'))) },
+    {
+      layout: 'continue queue',
+      scenario: onQueues(
+        plain,
+        queues.map((queue, step) => (step === 0 ? queue : 'continue')),
+      ),
+    },
     { layout: 'queue for each step', scenario: onQueues(plain, queues) },
-    ...(chainsOf(withCap).some((chain) => chain.atOnce) ? [{ layout: `cap of ${atOnce}`, scenario: withCap }] : []),
+    ...(chainsOf(withCap).some((chain) => chain.atOnce)
+      ? [{ layout: `cap of ${atOnce}`, scenario: withCap }]
+      : []),
     { layout: 'pool for each step', scenario: onQueues(plain, queues, poolsOf(plain, queues)) },
   ];
 }

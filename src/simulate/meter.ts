@@ -49,7 +49,10 @@ export class Meter {
   seeChanges(changes: Change[], now: number): void {
     // A job that has come due moves to the ready ones. It is not written anew, and its wait goes on.
     const cameDue = new Set<string>();
-    for (const { job: { job, copy, place }, stored } of changes) {
+    for (const {
+      job: { job, copy, place },
+      stored,
+    } of changes) {
       const sign = stored ? 1 : -1;
       const load = this.#loadOf(job);
       this.#hidden += sign * load.hidden;
@@ -68,9 +71,11 @@ export class Meter {
 
   seeMark(mark: Mark, now: number): void {
     if (mark.mark === 'start') this.runs++;
-    else if (mark.mark === 'end' && mark.outcome === 'ok') this.#noteStepDone(mark.job, 'job', now);
-    else if (mark.mark === 'callback' && mark.kind === 'then') this.#noteStepDone(mark.of, 'batch', now);
-    else if (mark.mark === 'callback' && this.#catalog.chains.has(mark.of)) this.caught.add(mark.of);
+    if (mark.mark === 'skipped' || (mark.mark === 'end' && mark.outcome === 'ok'))
+      this.#noteStepDone(mark.job, 'job', now);
+    if (mark.mark !== 'callback') return;
+    if (mark.kind === 'then') this.#noteStepDone(mark.of, 'batch', now);
+    if (mark.kind === 'catch' && this.#catalog.chains.has(mark.of)) this.caught.add(mark.of);
   }
 
   /** The next time at which a stored job comes due, if any does. */

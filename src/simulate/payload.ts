@@ -4,9 +4,9 @@ import type { Catalog } from '../run/catalog.ts';
 import type { Link } from '../scenario/plan.ts';
 
 /** The JSON around a job, with a small catch callback. */
-export const ENVELOPE_BYTES = 540;
-/** A serialized job with no data of its own: between what Laravel 12 and 13 write. */
-export const JOB_BYTES = 430;
+const ENVELOPE_BYTES = 540;
+/** A serialized job with one empty property. SerializesModels leaves out those that have their defaults. */
+const JOB_BYTES = 74;
 
 export interface Load {
   /** Jobs that no queue shows yet: the later links, and the members of batch steps. */

@@ -51,7 +51,12 @@ export class Shift {
   readonly #busyUntil = new Map<string, number>();
   #tasks = 0;
 
-  constructor(scenario: Scenario, session: Session, feed: Feed, { maxPolls = MAX_POLLS, signal }: ShiftOptions) {
+  constructor(
+    scenario: Scenario,
+    session: Session,
+    feed: Feed,
+    { maxPolls = MAX_POLLS, signal }: ShiftOptions,
+  ) {
     this.#scenario = scenario;
     this.#settings = settingsOf(scenario);
     this.#session = session;
@@ -70,7 +75,9 @@ export class Shift {
   /** Requests that the schedule does not name arrive at the start. */
   async perform(): Promise<void> {
     const { schedule = [] } = this.#scenario;
-    const later = new Set(schedule.flatMap((step) => (typeof step === 'object' && 'run' in step ? step.run : [])));
+    const later = new Set(
+      schedule.flatMap((step) => (typeof step === 'object' && 'run' in step ? step.run : [])),
+    );
     await this.#session.begin(this.#settings);
     try {
       for (const name of this.#unstarted.keys()) if (!later.has(name)) await this.#request(name);
@@ -78,7 +85,8 @@ export class Shift {
       await this.#work(Infinity);
     } catch (error) {
       const last = this.scheduler.events.at(-1);
-      if (error instanceof Halt && last?.type === 'defect') throw new Inconclusive(`${last.actor}: ${last.message}`);
+      if (error instanceof Halt && last?.type === 'defect')
+        throw new Inconclusive(`${last.actor}: ${last.message}`);
       throw error;
     } finally {
       await this.scheduler.close();
@@ -98,14 +106,16 @@ export class Shift {
   async #request(name: string): Promise<void> {
     const statements = this.#unstarted.get(name);
     this.#unstarted.delete(name);
-    if (statements) await this.#do(name, { kind: 'request', actions: plan(this.#scenario, statements, name) });
+    if (statements)
+      await this.#do(name, { kind: 'request', actions: plan(this.#scenario, statements, name) });
   }
 
   /** Until `end`, or without one until nothing is left to do. At each time, jobs end before others are taken. */
   async #work(end: number): Promise<void> {
     const { scheduler, meter } = this;
     for (;;) {
-      for (const [name, until] of [...this.#busyUntil]) if (until <= scheduler.now) await this.#goOn(name);
+      const ending = [...this.#busyUntil].filter(([, until]) => until <= scheduler.now);
+      for (const [name] of ending) await this.#goOn(name);
       await this.#pollIdle();
       meter.sample(scheduler.now);
       const due = meter.nextDue(scheduler.now) ?? Infinity;

@@ -5,7 +5,7 @@ import { setUp } from '../api/set-up.ts';
 import { UsageError } from '../errors.ts';
 import { EPOCH } from '../gate/command.ts';
 import type { Session, Target } from '../run/target.ts';
-import { settingsOf } from '../scenario/defaults.ts';
+import { DEFAULT_TIMEOUT, jobOf, settingsOf } from '../scenario/defaults.ts';
 import { formatPath, formatProblem, type Problem } from '../scenario/problem.ts';
 import { validateScenario } from '../scenario/read.ts';
 import type { Scenario } from '../scenario/types.ts';
@@ -80,11 +80,16 @@ function warningsOf(scenario: Scenario, { meter }: Shift): string[] {
   const { retryAfter } = settingsOf(scenario);
   const jobs = jobNamesOf(scenario);
   const slow = jobs.filter((job) => durationOf(scenario, job) > retryAfter);
+  const overdue = jobs.filter(
+    (job) => durationOf(scenario, job) > ((jobOf(scenario, job).timeout ?? DEFAULT_TIMEOUT) || Infinity),
+  );
   return [
     jobs.every((job) => durationOf(scenario, job) === 0) &&
       'No job takes any time. Give a "duration" in seconds, under settings or for each job.',
     slow.length > 0 &&
       `Longer than retryAfter (${retryAfter} s), so another worker may take it while it runs: ${slow.join(', ')}.`,
+    overdue.length > 0 &&
+      `Longer than its timeout, so queue:work would kill it, which is not simulated: ${overdue.join(', ')}.`,
     meter.expired > 0 && `Jobs taken again after their reservation ran out: ${meter.expired}.`,
     meter.queued > 0 && `Jobs left on queues that no worker polls: ${meter.queued}.`,
   ].filter((warning) => typeof warning === 'string');
@@ -94,7 +99,8 @@ function warningsOf(scenario: Scenario, { meter }: Shift): string[] {
 export function unsimulated(scenario: Scenario): Problem | undefined {
   const step = scenario.schedule?.findIndex((each) => !isSimulated(each)) ?? -1;
   const sleep = statementsOf(scenario).find(({ statement }) => 'sleep' in statement);
-  if (sleep) return { path: sleep.path, cause: 'simulate does not follow "sleep"', fix: 'Give the job a "duration".' };
+  if (sleep)
+    return { path: sleep.path, cause: 'simulate does not follow "sleep"', fix: 'Give the job a "duration".' };
   if (step < 0) return undefined;
   return {
     path: ['schedule', step],

@@ -20,7 +20,8 @@ function bars(values: number[], top: number, height: number): string[] {
         const eighths = Math.ceil((value / Math.max(top, 1)) * height * 8) - (height - 1 - row) * 8;
         return EIGHTHS[Math.min(8, Math.max(0, eighths))];
       })
-      .join(''),
+      .join('')
+      .trimEnd(),
   );
 }
 
@@ -32,10 +33,21 @@ function axis(end: number, indent: number): string {
   return colors.dim(`${' '.repeat(indent)}0 s${seconds(end).padStart(WIDTH - 3)}`);
 }
 
-function chart(title: string, simulation: Simulation, part: keyof Sample, top: number, paint: (text: string) => string) {
+function chart(
+  title: string,
+  simulation: Simulation,
+  part: keyof Sample,
+  top: number,
+  paint: (text: string) => string,
+) {
   const rows = bars(valuesOf(simulation, part, simulation.end), top, HEIGHT);
   const label = (row: number) => (row === 0 ? figure(top) : row === HEIGHT - 1 ? '0' : '').padStart(9);
-  return [title, ...rows.map((row, index) => `${colors.dim(`${label(index)} │`)}${paint(row)}`), axis(simulation.end, 11), ''];
+  return [
+    title,
+    ...rows.map((row, index) => `${colors.dim(`${label(index)} │`)}${paint(row)}`),
+    axis(simulation.end, 11),
+    '',
+  ];
 }
 
 function table(rows: string[][]): string[] {
@@ -71,7 +83,8 @@ export function comparisonLines(compared: Compared[]): string[] {
   const indent = Math.max(...compared.map(({ layout }) => layout.length)) + 2;
   const curve = (each: Compared) =>
     bars(valuesOf(each, 'finished', end), top, 2).map(
-      (row, index) => `${(index === 1 ? each.layout : '').padEnd(indent - 1)}${colors.dim('│')}${colors.green(row)}`,
+      (row, index) =>
+        `${(index === 1 ? each.layout : '').padEnd(indent - 1)}${colors.dim('│')}${colors.green(row)}`,
     );
   return [
     ...compared.slice(0, 1).map((each) => escapeControls(extentOf(each))),

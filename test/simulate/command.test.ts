@@ -13,7 +13,11 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 function simulate(...args: string[]) {
   const command = [join(CHECKOUT, 'dist/src/cli/main.js'), 'simulate', ...args];
-  return spawnSync(process.execPath, command, { cwd: folder, encoding: 'utf8', env: { ...process.env, NO_COLOR: '1' } });
+  return spawnSync(process.execPath, command, {
+    cwd: folder,
+    encoding: 'utf8',
+    env: { ...process.env, NO_COLOR: '1' },
+  });
 }
 
 describe('queuecheck simulate', () => {
@@ -45,7 +49,11 @@ describe('queuecheck simulate', () => {
       [['lone.yaml', '--html', 'lone.yaml'], /would overwrite/],
       [['lone.yaml', '--html', 'lone.yaml/page.html'], /cannot be written/],
     ] as const) {
-      expect(simulate(...args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
+      expect(simulate(...args)).toMatchObject({
+        status: 2,
+        stdout: '',
+        stderr: expect.stringMatching(message),
+      });
     }
   });
 });
@@ -61,8 +69,13 @@ describeWith(['chromium'], "a simulation's page", () => {
     const { page } = await pageOf(exampleFile('plain'), '--compare');
     expect(await page.locator('svg').count()).toBe(6);
     const path = await page.locator('.curve:has(title:text-is("plain"))').getAttribute('d');
-    const corners = [...(path ?? '').matchAll(/H([\d.]+)V([\d.]+)/g)].map(([, x, y]) => ({ x: Number(x), y: Number(y) }));
-    const [start, rise, end] = [corners[0], corners.find(({ y }) => y !== corners[0]?.y), corners.at(-1)].map((corner) => corner?.x);
+    const corners = [...(path ?? '').matchAll(/H([\d.]+)V([\d.]+)/g)].map(([, x, y]) => ({
+      x: Number(x),
+      y: Number(y),
+    }));
+    const [start, rise, end] = [corners[0], corners.find(({ y }) => y !== corners[0]?.y), corners.at(-1)].map(
+      (corner) => corner?.x,
+    );
     expect((Number(rise) - Number(start)) / (Number(end) - Number(start))).toBeCloseTo(2420 / 3000, 2);
   });
 

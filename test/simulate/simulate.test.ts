@@ -7,7 +7,7 @@ import { Inconclusive, UsageError } from '../../src/errors.ts';
 import type { JobOutcome, Scenario } from '../../src/scenario/types.ts';
 import { compareLayouts } from '../../src/simulate/layouts.ts';
 import { simulate } from '../../src/simulate/simulate.ts';
-import { chains, example, oneChain } from './workloads.ts';
+import { chains, example, oneChain, WITHOUT_SERIALIZES_MODELS } from './workloads.ts';
 
 describe('the published figures', () => {
   it.each([
@@ -33,9 +33,14 @@ describe('the published figures', () => {
     expect(retried.first).toBe(2020);
   });
 
-  it('have five links of 2 KB write about 40 KB, and bytes grow with the square of the length', async () => {
-    const { bytes } = await simulate(await example('payloads'));
-    expect(bytes.written / 40_000).toBeCloseTo(1, 1);
+  it('have five links of 2 KB write 35 KB, or 39 KB as jobs without SerializesModels', async () => {
+    const kilobytes = async (scenario: Scenario) =>
+      Math.round((await simulate(scenario)).bytes.written / 1000);
+    expect(await kilobytes(await example('payloads'))).toBe(35);
+    expect(await kilobytes(oneChain(5, 2048 + WITHOUT_SERIALIZES_MODELS))).toBe(39);
+  });
+
+  it("have bytes grow with the square of a chain's length", async () => {
     const [half, whole] = [await simulate(oneChain(25, 2048)), await simulate(oneChain(50, 2048))];
     expect(whole.bytes.written / half.bytes.written).toBeGreaterThan(3.8);
     expect(whole.bytes.largestPayload / half.bytes.largestPayload).toBeCloseTo(2, 1);
@@ -73,21 +78,35 @@ describe('a simulation', () => {
 
   it('counts a backoff as no wait, and a release as a write', async () => {
     const job = { tries: 2, backoff: 30, duration: 5 };
-    const run = (outcomes: JobOutcome[]) => simulate({ jobs: { a: { ...job, outcomes } }, requests: [[{ chain: ['a'] }]] });
+    const run = (outcomes: JobOutcome[]) =>
+      simulate({ jobs: { a: { ...job, outcomes } }, requests: [[{ chain: ['a'] }]] });
     const [once, twice] = [await run(['ok']), await run(['throw', 'ok'])];
-    expect(twice).toMatchObject({ first: 40, waits: { longest: 0 }, bytes: { written: 2 * once.bytes.written } });
+    expect(twice).toMatchObject({
+      first: 40,
+      waits: { longest: 0 },
+      bytes: { written: 2 * once.bytes.written },
+    });
   });
 
   it('ends a chain with its last batch step', async () => {
-    const scenario = { settings: { workers: 2, duration: 10 }, requests: [[{ chain: ['a', { batch: ['b', 'c', 'd'] }] }]] };
+    const scenario = {
+      settings: { workers: 2, duration: 10 },
+      requests: [[{ chain: ['a', { batch: ['b', 'c', 'd'] }] }]],
+    };
     expect(await simulate(scenario)).toMatchObject({ first: 30, peak: { hidden: 3 } });
   });
 
   it('lets another worker take a job that outlasts retryAfter, and says so', async () => {
-    const run = (duration: number) => simulate({ settings: { workers: 2, duration }, requests: [[{ chain: ['a'] }]] });
+    const run = (duration: number) =>
+      simulate({
+        settings: { workers: 2, duration },
+        jobs: { a: { timeout: 90 } },
+        requests: [[{ chain: ['a'] }]],
+      });
     expect((await run(90)).warnings).toEqual([]);
     expect((await run(91)).warnings).toEqual([
       expect.stringContaining('Longer than retryAfter (90 s)'),
+      expect.stringContaining('Longer than its timeout'),
       expect.stringContaining('ran out: 1'),
     ]);
   });
@@ -105,7 +124,10 @@ describe('a simulation', () => {
 
   it('refuses a step that it cannot follow, and gives up on a job that runs for ever', async () => {
     await expect(simulate({ ...chains(1), schedule: [{ run: 'w1' }] })).rejects.toThrow(UsageError);
-    const endless: Scenario = { jobs: { a: { tries: 0, outcomes: ['release'] } }, requests: [[{ dispatch: 'a' }]] };
+    const endless: Scenario = {
+      jobs: { a: { tries: 0, outcomes: ['release'] } },
+      requests: [[{ dispatch: 'a' }]],
+    };
     await expect(simulate(endless, { maxPolls: 50 })).rejects.toThrow(Inconclusive);
   });
 
@@ -117,13 +139,23 @@ describe('a simulation', () => {
       queue: fc.constantFrom('default', 'high'),
       outcomes: fc.array(fc.constantFrom<JobOutcome>('ok', 'ok', 'throw', 'release'), { minLength: 1 }),
     });
-    const workloads = fc.record({ a: job, b: job, workers: fc.integer({ min: 1, max: 4 }), times: fc.integer({ min: 1, max: 6 }) });
+    const workloads = fc.record({
+      a: job,
+      b: job,
+      workers: fc.integer({ min: 1, max: 4 }),
+      times: fc.integer({ min: 1, max: 6 }),
+    });
     await fc.assert(
       fc.asyncProperty(workloads, async ({ a, b, workers, times }) => {
         const scenario: Scenario = {
           settings: { workers, retryAfter: 30, queues: ['high', 'default'] },
           jobs: { a: { ...a }, b: { ...b } },
-          requests: [[{ chain: ['a', 'b'], times }, { dispatch: 'b', delay: 7 }]],
+          requests: [
+            [
+              { chain: ['a', 'b'], times },
+              { dispatch: 'b', delay: 7 },
+            ],
+          ],
         };
         expect(await simulate(scenario)).toEqual(await simulate(scenario, { target: memory }));
       }),
@@ -134,7 +166,12 @@ describe('a simulation', () => {
 
 describe('comparing layouts', () => {
   const times = async (scenario: Scenario, cap?: number) =>
-    (await compareLayouts(scenario, { cap })).map(({ layout, workers, first, last }) => [layout, workers, first, last]);
+    (await compareLayouts(scenario, { cap })).map(({ layout, workers, first, last }) => [
+      layout,
+      workers,
+      first,
+      last,
+    ]);
 
   it('keeps the chains and the workers', async () => {
     expect(await times(chains(300), 30)).toEqual([
@@ -148,7 +185,10 @@ describe('comparing layouts', () => {
   });
 
   it('starts from the layout as written, and copes with one job at several steps', async () => {
-    const scenario = { settings: { duration: 10 }, requests: [[{ chain: ['a', 'a', 'a'], times: 4, atOnce: 2 }]] };
+    const scenario = {
+      settings: { duration: 10 },
+      requests: [[{ chain: ['a', 'a', 'a'], times: 4, atOnce: 2 }]],
+    };
     expect(await times(scenario)).toEqual([
       ['as written', 1, 50, 120],
       ['plain', 1, 90, 120],
@@ -160,7 +200,11 @@ describe('comparing layouts', () => {
   });
 
   it('gives the slower step more workers', async () => {
-    const scenario = { settings: { workers: 4 }, jobs: { a: { duration: 10 }, b: { duration: 30 } }, requests: [[{ chain: ['a', 'b'], times: 6 }]] };
+    const scenario = {
+      settings: { workers: 4 },
+      jobs: { a: { duration: 10 }, b: { duration: 30 } },
+      requests: [[{ chain: ['a', 'b'], times: 6 }]],
+    };
     expect((await times(scenario)).at(-1)).toEqual(['pool for each step', 4, 40, 90]);
   });
 });

@@ -3,6 +3,9 @@ import { readScenario } from '../../src/scenario/read.ts';
 import type { Scenario } from '../../src/scenario/types.ts';
 import { CHECKOUT } from '../support/tools.ts';
 
+/** What the manual says to add to `payloadBytes` for a job that serializes all its properties. */
+export const WITHOUT_SERIALIZES_MODELS = 300;
+
 /** Chains of five 20-second jobs, on ten workers. */
 export function chains(times: number, atOnce?: number): Scenario {
   return {
