@@ -14,6 +14,7 @@ export type { SavedCase } from './api/saved-cases.ts';
 export * from './api/scenarios.ts';
 export { shrink } from './api/shrink.ts';
 export * from './driver/api.ts';
+export { type ExploreOptions, type ExploreResult, explore } from './explore/explore.ts';
 export { htmlReport } from './report/html/index.ts';
 export { junitReport } from './report/junit.ts';
 export { markdownSummary } from './report/summary.ts';

@@ -1,10 +1,14 @@
 // Building, loading and generating scenarios.
 
+import type { Arbitrary } from 'fast-check';
+import memory from '../../drivers/memory/index.ts';
+import { driverTarget } from '../driver/target.ts';
+import { FEATURES, type Feature } from '../scenario/features.ts';
+import { programs as anyPrograms } from '../scenario/generate.ts';
 import { parseScenario as parseFile, readScenario, validateScenario } from '../scenario/read.ts';
 import type { Scenario } from '../scenario/types.ts';
 
-export { FEATURES } from '../scenario/features.ts';
-export { programs } from '../scenario/generate.ts';
+export { FEATURES };
 export type { Job, Outcome, Scenario, Statement, Step } from '../scenario/types.ts';
 export { formatScenario } from '../scenario/write.ts';
 export { FAULTS } from '../search/interventions.ts';
@@ -22,4 +26,15 @@ export async function loadScenario(file: string): Promise<Scenario> {
 /** Reads YAML or JSON text. */
 export function parseScenario(text: string): Scenario {
   return parseFile(text).scenario;
+}
+
+/** Small programs that are valid and always end. Features that no driver supports need `laravelOnly`. */
+export function programs(
+  options: { without?: readonly Feature[]; laravelOnly?: boolean } = {},
+): Arbitrary<Scenario> {
+  const { without = [], laravelOnly } = options;
+  const { unsupported = [] } = laravelOnly ? {} : driverTarget(memory);
+  return anyPrograms({
+    without: [...without, ...FEATURES.filter((feature) => unsupported.includes(feature))],
+  });
 }

@@ -6,7 +6,6 @@ import { join } from 'node:path';
 import { UsageError } from '../errors.ts';
 import { columns } from '../report/terminal.ts';
 import { readScenario } from '../scenario/read.ts';
-import type { Scenario } from '../scenario/types.ts';
 import { printJson } from './output.ts';
 import { shipped } from './shipped.ts';
 
@@ -36,8 +35,7 @@ export async function filesNamed(argument: string): Promise<string[]> {
 export async function reportsCommand({ json }: { json?: boolean }): Promise<void> {
   const reports = [];
   for (const { id, file } of await reportFiles()) {
-    const scenario: Scenario & { link?: string; fixedIn?: string[] } = (await readScenario(file)).scenario;
-    const { name = '', link = '', fixedIn = [] } = scenario;
+    const { name = '', link = '', fixedIn = [] } = (await readScenario(file)).scenario;
     reports.push({ id, name, link, fixedIn, file });
   }
   if (json) return printJson(reports);

@@ -132,10 +132,14 @@ export function replayLines(replay: Replay, inFull: boolean): string[] {
     ? `${colors.green('✓')} ${escapeControls(file)}`
     : colors.red(`✗ ${escapeControls(file)} ${state}`);
   if (passed && !inFull) return [heading];
+  const { name = '', link, fixedIn = [] } = trial.scenario;
   const show = (value: unknown) => JSON.stringify(value);
   return [
     heading,
     ...indented([
+      ...(link
+        ? [name, link, ...(fixedIn.length > 0 ? [`Fixed in Laravel ${fixedIn.join(' and ')}.`] : [])]
+        : []),
       ...trialLines(trial),
       ...(unfollowed ? [`The schedule could not be followed at ${unfollowed}.`] : []),
       ...columns(

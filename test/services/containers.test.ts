@@ -4,6 +4,7 @@ import { expect, it } from 'vitest';
 import { findPostgres } from '../../src/services/local-postgres.ts';
 import { findRedis } from '../../src/services/local-redis.ts';
 import { runProgram } from '../../src/services/programs.ts';
+import { CLI } from '../support/project.ts';
 import { describeWith } from '../support/servers.ts';
 import { CHECKOUT } from '../support/tools.ts';
 import { HOLDER, scratchFolder } from './set-up.ts';
@@ -16,11 +17,13 @@ async function withPodman(...command: string[]) {
 }
 
 describeWith(['podman', 'redis', 'postgres'], 'a machine with no server installed', () => {
-  it('starts both servers in containers, and removes them', async () => {
-    const { ok, output, containersLeft } = await withPodman(process.execPath, ...HOLDER);
+  it('starts both servers in containers, runs a check on them, and removes them', async () => {
+    const check = ['check', '--target', 'redis', '--seed', '1', '--runs', '32', '--out', scratchFolder()];
+    const { ok, output, containersLeft } = await withPodman(process.execPath, CLI, ...check);
     expect(ok, output).toBe(true);
     expect(output).toContain('Starting Redis in a container');
     expect(output).toContain('Starting Postgres in a container');
+    expect(output).toMatch(/Explored 32 runs.*Passed/s);
     expect(containersLeft()).toBe('');
   });
 

@@ -7,7 +7,7 @@ import { findPostgres } from '../../src/services/local-postgres.ts';
 import { findRedis } from '../../src/services/local-redis.ts';
 import { findProgram, runProgram } from '../../src/services/programs.ts';
 import { laravelOptions } from './php.ts';
-import { TOOLS, useTools } from './tools.ts';
+import { NODE_24, TOOLS, useTools } from './tools.ts';
 
 async function install(tool: string, condaPackage: string): Promise<void> {
   const folder = join(TOOLS, tool);
@@ -34,4 +34,5 @@ if (findProgram('micromamba')) {
   if (!(await findPostgres())) await install('postgres', 'postgresql');
   if (!existsSync(laravelOptions('13').php)) await install('php', 'php>=8.3');
   if (!findProgram('actionlint')) await install('actionlint', 'actionlint');
+  if (!existsSync(NODE_24)) await install('node24', 'nodejs=24');
 }

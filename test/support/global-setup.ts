@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { messageOf } from '../../src/errors.ts';
 import type { Server } from '../../src/gate/command.ts';
 import { findLaravel } from '../../src/services/laravel.ts';
@@ -7,9 +8,9 @@ import type { TestProject } from 'vitest/node';
 import { findChromium } from './chromium.ts';
 import { whyNoContainers } from './podman.ts';
 import { LARAVEL_VERSIONS, type LaravelVersion, laravelOptions } from './php.ts';
-import { useTools } from './tools.ts';
+import { NODE_24, useTools } from './tools.ts';
 
-export type Need = Server | `php${LaravelVersion}` | 'podman' | 'chromium' | 'actionlint';
+export type Need = Server | `php${LaravelVersion}` | 'podman' | 'chromium' | 'actionlint' | 'node24';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -24,6 +25,7 @@ export default async function setup(project: TestProject): Promise<() => Promise
   const stops: (() => Promise<void>)[] = [];
   const unmetNeeds: Partial<Record<Need, string>> = {
     podman: whyNoContainers(),
+    node24: existsSync(NODE_24) ? undefined : 'With micromamba installed, `npm test` gets Node 24.',
     chromium: findChromium() ? undefined : 'Run `apt-get install chromium`, or set QUEUECHECK_CHROMIUM.',
     actionlint: findProgram('actionlint')
       ? undefined

@@ -3,6 +3,8 @@ import { fileURLToPath } from 'node:url';
 
 export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 export const TOOLS = join(CHECKOUT, '.tools');
+/** Never put on PATH: only the test of the package runs on it. */
+export const NODE_24 = join(TOOLS, 'node24', 'bin');
 
 /** Lets this process and its children find what `npm test` put into `.tools/`, after the system's own. */
 export function useTools(): void {

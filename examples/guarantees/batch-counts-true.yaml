@@ -1,0 +1,7 @@
+name: "batch shows 1 pending, and the truth is 0"
+requests:
+  - - batch: [a]
+schedule:
+  - { refuse: w1, at: count a }
+expect:
+  violates: batch-counts-true

@@ -1,0 +1,8 @@
+name: a started before its transaction had committed
+requests:
+  - - transaction: [{ dispatch: a }]
+schedule:
+  - { run: r1, until: push a }
+  - run: w1
+expect:
+  violates: commit-before-run
