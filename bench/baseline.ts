@@ -19,6 +19,9 @@ const MOVES = 60;
 /** A bug can make a job run for ever. What has happened by then is judged. */
 const MOST_MOVES = 600;
 
+/** Proving a finely interleaved history wrong can take the judge minutes. The baseline is spared that. */
+const MOST_DEAD_ENDS = 5000;
+
 const faults = fc.array(
   fc.record({
     at: fc.nat(MOVES),
@@ -136,7 +139,7 @@ export async function baseline(target: Target, session: Session, seed: number, b
     const limit = attempt.found ? attempt.seconds + budget.shrinkSeconds : budget.findSeconds;
     if (elapsed() > limit) throw new fc.PreconditionFailure(true);
     const { history, hits } = await run(session, program, planned, order);
-    const mismatch = findMismatch(history, target.behaviour);
+    const mismatch = findMismatch(history, target.behaviour, MOST_DEAD_ENDS);
     if (!attempt.found) Object.assign(attempt, { seconds: elapsed(), runs: attempt.runs + 1, found: !!mismatch });
     if (!mismatch) return true;
     // Only what comes before the mismatch counts, and an actor's moves in a row are one step.

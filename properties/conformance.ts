@@ -5,6 +5,7 @@
 import { EPOCH } from '../src/gate/command.ts';
 import type { Behaviour } from '../src/model/behaviour.ts';
 import type { Mark, Snapshot } from '../src/model/observations.ts';
+import type { Operation } from '../src/model/operations.ts';
 import {
   answer,
   dropped,
@@ -17,6 +18,7 @@ import {
   stepsFrom,
 } from '../src/model/state.ts';
 import { snapshotOf } from '../src/model/store/apply.ts';
+import type { Store } from '../src/model/store/tables.ts';
 import type { Event, History } from '../src/run/history.ts';
 import { viewOf, withoutPlaces } from './view.ts';
 
@@ -31,7 +33,16 @@ export interface Mismatch {
 }
 
 /** Either an event to explain, or a chance for an actor to run ahead before others move. */
-type Obligation = { at: number; event: Event } | { at: number; ahead: string };
+type Obligation = { at: number; event: Event } | { at: number; ahead: string; clockMoves: boolean };
+
+/** Whether time passes before the actor's next event. */
+function clockMovesFor(actor: string, events: Event[], from: number): boolean {
+  for (let at = from, event; (event = events[at]); at++) {
+    if (event.type === 'advance') return true;
+    if (event.type === 'command' && event.actor === actor && event.result === 'applied') return false;
+  }
+  return false;
+}
 
 function obligationsOf(events: Event[]): Obligation[] {
   const obligations: Obligation[] = [];
@@ -42,7 +53,7 @@ function obligationsOf(events: Event[]): Obligation[] {
     // A state event belongs to the commands just before it, so nobody runs ahead in between.
     for (const other of resumed || event.type === 'state' ? [] : running) {
       if (other === actor) continue;
-      obligations.push({ at, ahead: other });
+      obligations.push({ at, ahead: other, clockMoves: clockMovesFor(other, events, at) });
       running.delete(other);
     }
     if (event.type === 'command' || event.type === 'drop') running.add(event.actor);
@@ -66,6 +77,14 @@ function markKey(mark: Mark): string {
 function cutShort(state: State, actor: string): State | undefined {
   const request = requestOf(state, actor);
   return request.ask === 'store' && request.via === 'redis' ? refused(state, actor) : undefined;
+}
+
+/** It opens or ends a transaction in which no row is touched. */
+function isPrivate({ op }: Operation, before: Store, after: Store): boolean {
+  return (
+    (op === 'begin' || op === 'savepoint' || op === 'commit') &&
+    (Object.keys(before) as (keyof Store)[]).every((part) => part === 'open' || before[part] === after[part])
+  );
 }
 
 class Search {
@@ -104,6 +123,24 @@ class Search {
     }
   }
 
+  /**
+   * A step that no other actor can affect or notice may as well be taken later. Running ahead therefore
+   * ends only after one of the other kind, which keeps the places of several actors from multiplying.
+   */
+  *#ahead(state: State, actor: string, clockMoves: boolean): Generator<State> {
+    yield state;
+    const reached = [state];
+    for (let at = reached.pop(); at; at = reached.pop()) {
+      const request = requestOf(at, actor);
+      const steps = stepsFrom(at, actor).filter((next) => this.#looksSame(at, next));
+      for (const next of steps) {
+        if (request.ask === 'now' && clockMoves) yield next;
+        if (request.ask === 'store' && !isPrivate(request.operation, at.store, next.store)) yield next;
+      }
+      reached.push(...steps.toReversed());
+    }
+  }
+
   /** One command of a target may do what takes the model several visible steps. */
   *#showing(state: State, actors: string[], view: string): Generator<State> {
     const reached = [state];
@@ -123,7 +160,7 @@ class Search {
   }
 
   *after(state: State, obligation: Obligation): Generator<State> {
-    if ('ahead' in obligation) return yield* this.#unseen(state, obligation.ahead);
+    if ('ahead' in obligation) return yield* this.#ahead(state, obligation.ahead, obligation.clockMoves);
     const { event } = obligation;
     switch (event.type) {
       case 'task':
@@ -180,31 +217,89 @@ class Search {
   }
 }
 
-/** Nothing, if the history conforms. */
-export function findMismatch({ events, settings }: History, behaviour: Behaviour): Mismatch | undefined {
-  const obligations = obligationsOf(events);
-  const search = new Search(events);
-  const path: { from: State; options: Iterator<State> }[] = [];
+/** For each chance to run ahead that was used, by its depth: which of its options was taken. */
+type Picks = Readonly<Record<number, number>>;
+
+/**
+ * How far a path gets. Nothing, if one gets to the end. Every way of running ahead is tried where
+ * `isOpen` says so, and elsewhere only the one in `kept`.
+ */
+function furthestPath(
+  search: Search,
+  obligations: Obligation[],
+  start: State,
+  { isOpen, kept, mostDeadEnds }: { isOpen: (depth: number) => boolean; kept: Picks; mostDeadEnds: number },
+) {
+  const path: { from: State; picks: Picks; options: Iterator<State>; taken: number }[] = [];
   // Keys are costly, and the first path tried usually fits, so only dead ends are remembered.
   const deadEnds: (Set<string> | undefined)[] = [];
-  let state: State | undefined = initialState({ settings, behaviour }, EPOCH);
-  let furthest = { depth: 0, state };
+  let state: State | undefined = start;
+  let picks: Picks = {};
+  let furthest = { depth: 0, state, picks };
 
-  do {
-    if (state && !deadEnds[path.length]?.has(stateKey(state))) {
-      const obligation = obligations[path.length];
+  for (let left = mostDeadEnds; left > 0; ) {
+    const depth = path.length;
+    if (state && !deadEnds[depth]?.has(stateKey(state))) {
+      const obligation = obligations[depth];
       if (!obligation) return undefined;
-      if (path.length > furthest.depth) furthest = { depth: path.length, state };
-      path.push({ from: state, options: search.after(state, obligation) });
+      if (depth > furthest.depth) furthest = { depth, state, picks };
+      const all = search.after(state, obligation);
+      const taken = 'ahead' in obligation && !isOpen(depth) ? (kept[depth] ?? 0) : undefined;
+      const only = taken === undefined ? undefined : [taken === 0 ? state : ([...all][taken] ?? state)];
+      path.push({ from: state, picks, options: only?.values() ?? all, taken: taken ?? 0 });
     }
     const top = path.at(-1);
-    state = top?.options.next().value as State | undefined;
-    if (top && !state) {
+    if (!top) break;
+    state = top.options.next().value as State | undefined;
+    picks = top.taken > 0 ? { ...top.picks, [path.length - 1]: top.taken } : top.picks;
+    top.taken++;
+    if (!state) {
       path.pop();
       (deadEnds[path.length] ??= new Set()).add(stateKey(top.from));
+      left--;
     }
-  } while (path.length > 0);
+  }
+  return furthest;
+}
 
+/** The chances to run ahead that an actor has had since it was last seen, before the event at `depth`. */
+function chancesBefore(obligations: Obligation[], depth: number): number[] {
+  const actorAt = (at: number) => {
+    const obligation = obligations[at];
+    return obligation && 'event' in obligation && 'actor' in obligation.event ? obligation.event.actor : undefined;
+  };
+  const actor = actorAt(depth);
+  const chances: number[] = [];
+  for (let at = depth - 1, obligation; (obligation = obligations[at]) && actorAt(at) !== actor; at--) {
+    if ('ahead' in obligation && obligation.ahead === actor) chances.push(at);
+  }
+  return chances;
+}
+
+/**
+ * Nothing, if the history conforms. With `mostDeadEnds`, the search may give up and report a mismatch
+ * that is none, so no verdict rests on it.
+ */
+export function findMismatch(
+  { events, settings }: History,
+  behaviour: Behaviour,
+  mostDeadEnds = Infinity,
+): Mismatch | undefined {
+  const obligations = obligationsOf(events);
+  const search = new Search(events);
+  const walk = (isOpen: (depth: number) => boolean, kept: Picks = {}) =>
+    furthestPath(search, obligations, initialState({ settings, behaviour }, EPOCH), { isOpen, kept, mostDeadEnds });
+
+  // An event that does not fit mostly means that its own actor ran ahead. Trying that first spares the
+  // search every combination of the others' places. Only the full search can find a mismatch.
+  let furthest = walk(() => false);
+  for (let before = -1; furthest && furthest.depth > before; ) {
+    before = furthest.depth;
+    const chances = chancesBefore(obligations, before);
+    if (chances.length > 0) furthest = walk((depth) => chances.includes(depth), furthest.picks);
+  }
+  furthest &&= walk(() => true);
+  if (!furthest) return undefined;
   const at = obligations[furthest.depth]?.at ?? 0;
   const event = events[at];
   return { at, allowed: event ? search.allowed(furthest.state, event) : [] };
