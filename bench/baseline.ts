@@ -8,7 +8,7 @@ import { type History, OPERATOR } from '../src/run/history.ts';
 import { actorsOf } from '../src/run/run.ts';
 import { Halt, Scheduler } from '../src/run/scheduler.ts';
 import type { Session, Target } from '../src/run/target.ts';
-import { settingsOf } from '../src/scenario/defaults.ts';
+import { queuesOf, settingsOf } from '../src/scenario/defaults.ts';
 import { programs } from '../src/scenario/generate.ts';
 import { plan } from '../src/scenario/plan.ts';
 import type { Scenario } from '../src/scenario/types.ts';
@@ -25,17 +25,18 @@ const MOST_DEAD_ENDS = 5000;
 const faults = fc.array(
   fc.record({
     at: fc.nat(MOVES),
-    kind: fc.noBias(fc.constantFrom('crash', 'crash', 'advance', 'advance', 'drop', 'refuse', 'retry', 'flush')),
+    kind: fc.noBias(
+      fc.constantFrom('crash', 'crash', 'advance', 'advance', 'drop', 'refuse', 'retry', 'flush'),
+    ),
   }),
   { maxLength: 2 },
 );
 type Faults = typeof faults extends fc.Arbitrary<infer Value> ? Value : never;
 
 /** Races need two workers. */
-const racingPrograms = programs().map((program) => ({
-  ...program,
-  settings: { ...program.settings, workers: Math.max(2, settingsOf(program).workers) },
-}));
+const racingPrograms = programs().map((program) =>
+  settingsOf(program).workers > 1 ? program : { ...program, settings: { ...program.settings, workers: 2 } },
+);
 
 /** Without `order`, each actor runs to the end of its task. */
 async function run(session: Session, program: Scenario, planned: Faults, order?: fc.Scheduler) {
@@ -76,14 +77,17 @@ async function run(session: Session, program: Scenario, planned: Faults, order?:
     const from = events.length;
     if (isWorker && !scheduler.isBusy(actor)) {
       pollBegan.set(actor, from);
-      await scheduler.start(actor, { kind: 'poll' });
+      await scheduler.start(actor, { kind: 'poll', queues: queuesOf(settings, actor) });
     }
     const { stop } = await scheduler.move(actor);
     for (const { at, kind } of planned) if (at === move) await inject(kind, actor);
     const blocked = scheduler.blockedActors();
     const changed = changedSince(from);
-    rouse((other) => (scheduler.isBusy(other) ? !blocked.includes(other) : changed));
-    if (blocked.includes(actor) || (isWorker && stop === 'done' && !changedSince(pollBegan.get(actor))))
+    rouse((other) => (scheduler.isBusy(other) ? events.length > from && !blocked.includes(other) : changed));
+    if (
+      (stop === 'blocked' && scheduler.isBusy(actor)) ||
+      (isWorker && stop === 'done' && !changedSince(pollBegan.get(actor)))
+    )
       resting.add(actor);
     else if (isWorker || scheduler.isBusy(actor)) offer(actor);
   }
@@ -91,14 +95,18 @@ async function run(session: Session, program: Scenario, planned: Faults, order?:
   await session.begin(settings);
   try {
     for (const [index, actor] of requests.entries())
-      await scheduler.start(actor, { kind: 'request', actions: plan(program, program.requests[index] ?? [], actor) });
+      await scheduler.start(actor, {
+        kind: 'request',
+        actions: plan(program, program.requests[index] ?? [], actor),
+      });
     for (const actor of [...requests, ...workers].reverse()) offer(actor);
     for (let move = 0; move < MOST_MOVES; move++) {
       if (order?.count()) await order.waitNext(1);
       const actor = turns.shift();
       if (actor) await takeTurn(actor, move);
       else {
-        const due = nextDueTime(scheduler, settings);
+        const queues = workers.flatMap((worker) => queuesOf(settings, worker));
+        const due = scheduler.nextWaking() ?? nextDueTime(scheduler, { ...settings, queues });
         if (due === undefined || scheduler.blockedActors().length > 0) break;
         if (due <= scheduler.now) scheduler.halt('w1', 'a job is due, but a poll does not bring it');
         await scheduler.advance(due - scheduler.now);
@@ -129,26 +137,43 @@ export interface Budget {
   shrinkSeconds: number;
 }
 
-export async function baseline(target: Target, session: Session, seed: number, budget: Budget): Promise<Attempt> {
+export async function baseline(
+  target: Target,
+  session: Session,
+  seed: number,
+  budget: Budget,
+): Promise<Attempt> {
   const start = performance.now();
   const elapsed = () => (performance.now() - start) / 1000;
   const attempt: Attempt = { seconds: 0, runs: 0, found: false };
   let smallest: { program: Scenario; steps: number } | undefined;
 
-  const property = fc.asyncProperty(racingPrograms, faults, fc.scheduler(), async (program, planned, order) => {
-    const limit = attempt.found ? attempt.seconds + budget.shrinkSeconds : budget.findSeconds;
-    if (elapsed() > limit) throw new fc.PreconditionFailure(true);
-    const { history, hits } = await run(session, program, planned, order);
-    const mismatch = findMismatch(history, target.behaviour, MOST_DEAD_ENDS);
-    if (!attempt.found) Object.assign(attempt, { seconds: elapsed(), runs: attempt.runs + 1, found: !!mismatch });
-    if (!mismatch) return true;
-    // Only what comes before the mismatch counts, and an actor's moves in a row are one step.
-    const actors = history.events.slice(0, mismatch.at).flatMap((event) => (event.type === 'command' ? event.actor : []));
-    const switches = actors.filter((actor, index) => index > 0 && actor !== actors[index - 1]).length;
-    smallest = { program, steps: switches + hits.filter((at) => at <= mismatch.at).length };
-    return false;
+  const property = fc.asyncProperty(
+    racingPrograms,
+    faults,
+    fc.scheduler(),
+    async (program, planned, order) => {
+      const limit = attempt.found ? attempt.seconds + budget.shrinkSeconds : budget.findSeconds;
+      if (elapsed() > limit) throw new fc.PreconditionFailure(true);
+      const { history, hits } = await run(session, program, planned, order);
+      const mismatch = findMismatch(history, target.behaviour, MOST_DEAD_ENDS);
+      if (!attempt.found)
+        Object.assign(attempt, { seconds: elapsed(), runs: attempt.runs + 1, found: !!mismatch });
+      if (!mismatch) return true;
+      // Only what comes before the mismatch counts, and an actor's moves in a row are one step.
+      const actors = history.events
+        .slice(0, mismatch.at)
+        .flatMap((event) => (event.type === 'command' ? event.actor : []));
+      const switches = actors.filter((actor, index) => index > 0 && actor !== actors[index - 1]).length;
+      smallest = { program, steps: switches + hits.filter((at) => at <= mismatch.at).length };
+      return false;
+    },
+  );
+  const details = await fc.check(property, {
+    seed,
+    numRuns: Number.MAX_SAFE_INTEGER,
+    endOnFailure: budget.shrinkSeconds === 0,
   });
-  const details = await fc.check(property, { seed, numRuns: Number.MAX_SAFE_INTEGER, endOnFailure: budget.shrinkSeconds === 0 });
   if (details.counterexample && !attempt.found) throw details.errorInstance;
 
   if (smallest && budget.shrinkSeconds > 0) {

@@ -266,7 +266,9 @@ function furthestPath(
 function chancesBefore(obligations: Obligation[], depth: number): number[] {
   const actorAt = (at: number) => {
     const obligation = obligations[at];
-    return obligation && 'event' in obligation && 'actor' in obligation.event ? obligation.event.actor : undefined;
+    return obligation && 'event' in obligation && 'actor' in obligation.event
+      ? obligation.event.actor
+      : undefined;
   };
   const actor = actorAt(depth);
   const chances: number[] = [];
@@ -288,7 +290,11 @@ export function findMismatch(
   const obligations = obligationsOf(events);
   const search = new Search(events);
   const walk = (isOpen: (depth: number) => boolean, kept: Picks = {}) =>
-    furthestPath(search, obligations, initialState({ settings, behaviour }, EPOCH), { isOpen, kept, mostDeadEnds });
+    furthestPath(search, obligations, initialState({ settings, behaviour }, EPOCH), {
+      isOpen,
+      kept,
+      mostDeadEnds,
+    });
 
   // An event that does not fit mostly means that its own actor ran ahead. Trying that first spares the
   // search every combination of the others' places. Only the full search can find a mismatch.

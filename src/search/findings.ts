@@ -4,7 +4,7 @@ import { switchesThatExplain } from '../../properties/conformance.ts';
 import type { Violation } from '../../properties/guarantees.ts';
 import { type Effect, effectsOf } from '../run/history.ts';
 import type { Target } from '../run/target.ts';
-import { featuresOf } from '../scenario/features.ts';
+import { type Feature, featuresOf } from '../scenario/features.ts';
 import type { Scenario } from '../scenario/types.ts';
 import { faultOf, faultsOf } from './interventions.ts';
 import { kindOf } from './merge.ts';
@@ -69,6 +69,19 @@ export async function shrunk(
   return { problem, scenario: small, cause: causeOf(small) };
 }
 
+/** These only say how a job comes to fail or to run again. Causes that differ in no more have one root. */
+const INCIDENTAL = new Set<string>([
+  'tries',
+  'failure',
+  'release',
+  'backoff',
+  'rows',
+  'handlerStatements',
+  'retryUntil',
+  'maxExceptions',
+  'repeats',
+] satisfies Feature[]);
+
 /** Shrinks only the sightings that no cause found so far accounts for. */
 export async function shrinkCauses(
   bench: Bench,
@@ -81,7 +94,15 @@ export async function shrinkCauses(
     const small = await shrunk([bench], sighting, signal);
     if (small) causes.push(small);
   }
-  return simplest(causes);
+  const roots = new Map<string, Sighting>();
+  for (const cause of simplest(causes)) {
+    const root = `${kindOf(cause.problem)} ${cause.cause
+      .filter((part) => !INCIDENTAL.has(part))
+      .sort()
+      .join()}`;
+    if (!roots.has(root)) roots.set(root, cause);
+  }
+  return [...roots.values()];
 }
 
 async function withoutFaults(

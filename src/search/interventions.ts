@@ -2,7 +2,7 @@
 
 import { effectText } from '../run/history.ts';
 import { actorsOf } from '../run/run.ts';
-import { jobOf, settingsOf } from '../scenario/defaults.ts';
+import { jobOf, overlapsOf, settingsOf } from '../scenario/defaults.ts';
 import type { Scenario, Step } from '../scenario/types.ts';
 import { jobNamesOf, statementsOf } from '../scenario/walk.ts';
 import { type Point, pointsOf } from './points.ts';
@@ -42,7 +42,8 @@ function durationsOf(scenario: Scenario, ofTarget: number[]): number[] {
   );
   const waits = [
     settingsOf(scenario).retryAfter,
-    ...jobs.flatMap((job) => [job.uniqueFor, job.backoff]),
+    ...jobs.flatMap((job) => [job.uniqueFor, job.backoff, job.retryUntil ?? 0]),
+    ...jobs.flatMap(overlapsOf).map(({ expireAfter = 0 }) => expireAfter),
     ...delays,
     ...ofTarget,
   ];
@@ -60,7 +61,8 @@ function overtakings(scenario: Scenario, { actor, after, before }: Point): Step[
         typeof step !== 'string' && 'run' in step && step.run === name && Object.keys(step).length === 1,
     );
   const waiting = requests.filter((name) => name !== actor && !finished(name));
-  const spare = workers.length < MOST_WORKERS && workers.every((name) => name === actor || touched(name));
+  const mayHire = workers.length < MOST_WORKERS && !settingsOf(scenario).pools;
+  const spare = mayHire && workers.every((name) => name === actor || touched(name));
   const rivals = [...workers, ...(spare && after !== 'done' ? [`w${workers.length + 1}`] : [])].filter(
     (name) => name !== actor,
   );
@@ -71,12 +73,18 @@ function overtakings(scenario: Scenario, { actor, after, before }: Point): Step[
   return orders.map((order) => order.map((run) => ({ run })));
 }
 
-function withSchedule(scenario: Scenario, kept: Step[], loose: Step[] = []): Case {
+/** Two actors take turns by the command, so that each reads before the other writes. */
+export function lockstep(first: string, second: string, turns: number): Step[] {
+  return Array.from({ length: 2 * turns }, (_, turn) => ({ run: turn % 2 === 0 ? first : second, steps: 1 }));
+}
+
+export function withSchedule(scenario: Scenario, kept: Step[], loose: Step[] = []): Case {
   const hired = loose.flatMap((step) =>
     typeof step !== 'string' && 'run' in step && step.run.startsWith('w') ? Number(step.run.slice(1)) : [],
   );
-  const workers = Math.max(settingsOf(scenario).workers, ...hired);
-  const settings = workers > 1 ? { settings: { ...scenario.settings, workers } } : {};
+  const workers = Math.max(0, ...hired);
+  const settings =
+    workers > settingsOf(scenario).workers ? { settings: { ...scenario.settings, workers } } : {};
   return { scenario: { ...scenario, ...settings, schedule: [...kept, ...loose] }, fixed: kept.length };
 }
 

@@ -5,125 +5,134 @@ import { canonical, complexity, simplerPrograms } from '../scenario/simplify.ts'
 import type { Scenario, Step } from '../scenario/types.ts';
 import { jobNamesOf } from '../scenario/walk.ts';
 import { faultsOf, type InterventionKind, interventionsAt, openPoints } from './interventions.ts';
+import { boldCuts, countsCommands, plainerSteps, rewordedSchedules, shorterSchedules } from './schedules.ts';
 import { type Bench, problemLike, type Trial } from './trial.ts';
 
-/** How many schedules of smaller programs may be searched. A count, so that a seed fixes the result. */
-const SEARCH_RUNS = { model: 400, target: 150 };
+export { countsCommands };
 
-export function countsCommands(step: Step): step is { run: string; steps: number } {
-  return typeof step !== 'string' && 'steps' in step;
-}
+/** How many schedules of smaller programs may be searched. A count, so that a seed fixes the result. */
+const SEARCH_RUNS = { model: 200, target: 40 };
 
 /** A count of commands holds on one target only, so a step that names an effect is better. */
 export function sizeOf(scenario: Scenario): number {
   return complexity(scenario) + (scenario.schedule ?? []).filter(countsCommands).length;
 }
 
-function plainerSteps(step: Step): Step[] {
-  if (typeof step === 'string') return [];
-  if (countsCommands(step))
-    return [
-      { run: step.run },
-      ...Array.from({ length: step.steps - 1 }, (_, less) => ({ ...step, steps: less + 1 })),
-    ];
-  if ('until' in step) return [{ run: step.run }];
-  if ('at' in step) return [{ refuse: step.refuse }];
-  return [];
-}
-
-function* shorterSchedules(scenario: Scenario): Generator<Scenario> {
-  const { schedule = [] } = scenario;
-  for (let length = schedule.length; length > 0; length = length > 3 ? length >> 1 : length - 1) {
-    for (let from = schedule.length - length; from >= 0; from -= length > 2 ? length : 1) {
-      yield { ...scenario, schedule: schedule.toSpliced(from, length) };
-    }
-  }
-  for (const [index, step] of schedule.entries()) {
-    for (const plainer of plainerSteps(step)) yield { ...scenario, schedule: schedule.with(index, plainer) };
-  }
-}
-
-function* reductions(scenario: Scenario): Generator<Scenario> {
-  yield* shorterSchedules(scenario);
-  yield* simplerPrograms(scenario);
+/** Among equals the first in the alphabet wins, so that different starts end at the same scenario. */
+function isSimpler(a: Scenario, b: Scenario): boolean {
+  const gain = sizeOf(b) - sizeOf(a);
+  return Math.abs(gain) > 1e-6 ? gain > 0 : JSON.stringify(a.schedule) < JSON.stringify(b.schedule);
 }
 
 class Shrinker {
   best: Trial;
-  readonly #bench: Bench;
+  readonly #benches: [Bench, ...Bench[]];
   readonly #problem: Violation;
   readonly #signal?: AbortSignal;
-  readonly #tried = new Set<string>();
+  readonly #failed = new Set<string>();
   #searchRuns: number;
 
-  constructor(bench: Bench, trial: Trial, problem: Violation, signal?: AbortSignal) {
+  constructor(benches: [Bench, ...Bench[]], trial: Trial, problem: Violation, signal?: AbortSignal) {
     this.best = trial;
-    this.#bench = bench;
+    this.#benches = benches;
     this.#problem = problem;
     this.#signal = signal;
-    this.#searchRuns = SEARCH_RUNS[bench.isModel ? 'model' : 'target'];
+    this.#searchRuns = SEARCH_RUNS[benches[0].isModel ? 'model' : 'target'];
   }
 
-  #isWorthTrying(scenario: Scenario): boolean {
-    const key = JSON.stringify(scenario);
-    if (this.#signal?.aborted || this.#tried.has(key) || sizeOf(scenario) >= sizeOf(this.best.scenario))
-      return false;
-    this.#tried.add(key);
-    return true;
-  }
-
-  async adopt(scenario: Scenario): Promise<boolean> {
-    const trial = await this.#bench.attempt(scenario);
-    if (!problemLike(trial, this.#problem)) return false;
-    // A step that never came up would make the saved file stale from the start.
+  /** Its run, if it has the problem. A step that never came up would make the saved file stale, and goes. */
+  async showing(scenario: Scenario, bench = this.#benches[0]): Promise<Trial | undefined> {
+    const trial = await bench.attempt(scenario);
+    if (!problemLike(trial, this.#problem)) return undefined;
     const { unmet } = trial.history;
-    if (unmet.length === 0) {
-      this.best = trial;
-      return true;
-    }
+    if (unmet.length === 0) return trial;
     const schedule = scenario.schedule?.flatMap((step, index) =>
       unmet.includes(index)
         ? plainerSteps(step).filter(() => typeof step !== 'string' && 'until' in step)
         : step,
     );
-    return this.adopt({ ...scenario, schedule });
+    return this.showing({ ...scenario, schedule }, bench);
   }
 
-  async reduce(): Promise<boolean> {
-    for (const candidate of reductions(this.best.scenario)) {
-      if (this.#isWorthTrying(candidate) && (await this.adopt(candidate))) return true;
+  /**
+   * Adopts the first simpler candidate that has the problem. Each bench tries one at a time, and what was
+   * tried beyond the winner is forgotten, so their number changes nothing.
+   */
+  async #adoptFirst(candidates: Iterable<Scenario>, most = Infinity): Promise<boolean> {
+    const source = candidates[Symbol.iterator]();
+    for (let left = most; !this.#signal?.aborted; ) {
+      const batch = new Map<string, Scenario>();
+      for (let next; batch.size < Math.min(left, this.#benches.length) && !(next = source.next()).done; ) {
+        const key = JSON.stringify(next.value);
+        if (!this.#failed.has(key) && isSimpler(next.value, this.best.scenario)) batch.set(key, next.value);
+      }
+      if (batch.size === 0) break;
+      const outcomes = await Promise.allSettled(
+        [...batch.values()].map((scenario, index) => this.showing(scenario, this.#benches[index])),
+      );
+      for (const [index, key] of [...batch.keys()].entries()) {
+        const outcome = outcomes[index];
+        if (outcome?.status === 'rejected') throw outcome.reason;
+        if (outcome?.value) {
+          this.best = outcome.value;
+          return true;
+        }
+        this.#failed.add(key);
+        left--;
+      }
     }
     return false;
+  }
+
+  *#under(schedules: Iterable<Step[]>): Generator<Scenario> {
+    const { scenario } = this.best;
+    for (const schedule of schedules) yield { ...scenario, schedule };
+  }
+
+  /** Each kind of reduction goes on for as long as it gains, so that the others are not tried anew after each. */
+  async reduce(): Promise<boolean> {
+    const start = this.best;
+    const kinds = [
+      () => this.#under(boldCuts(this.best)),
+      () => this.#fewerJobs(),
+      () => this.#under(shorterSchedules(this.best.scenario.schedule ?? [])),
+      () => simplerPrograms(this.best.scenario),
+      () => this.#under(rewordedSchedules(this.best)),
+    ];
+    for (const candidates of kinds) while (await this.#adoptFirst(candidates()));
+    return this.best !== start;
+  }
+
+  *#fewerJobs(): Generator<Scenario> {
+    const { scenario } = this.best;
+    const jobs = jobNamesOf(scenario).length;
+    if (jobs < 2) return;
+    for (const program of simplerPrograms(scenario)) if (jobNamesOf(program).length < jobs) yield program;
   }
 
   /** A smaller program may need its fault in another place, and this one may have a shorter schedule. */
   async reschedule(): Promise<boolean> {
     const { scenario } = this.best;
     if (!scenario.schedule?.length) return false;
-    const kinds = new Set<InterventionKind>([...faultsOf(scenario), 'overtake']);
-    const jobs = jobNamesOf(scenario).length;
-    const smaller = [...simplerPrograms(scenario)].filter((program) => jobNamesOf(program).length < jobs);
-    for (const program of [scenario, ...smaller]) {
-      if (this.#searchRuns-- <= 0) return false;
-      const serial = await this.#bench.attempt({ ...program, schedule: [] });
-      const candidates = openPoints(serial, 0, this.#bench.isModel)
+    const [bench] = this.#benches;
+    const faults = faultsOf(scenario);
+    const kinds = new Set<InterventionKind>(faults.length > 0 ? faults : ['overtake']);
+    for (const program of [...this.#fewerJobs(), scenario]) {
+      if (this.#searchRuns-- <= 0 || this.#signal?.aborted) return false;
+      const serial = await bench.attempt({ ...program, schedule: [] });
+      const candidates = openPoints(serial, 0, bench.isModel)
         .filter(({ idling }) => !idling)
         .flatMap((point) =>
           [...kinds].flatMap((kind) =>
-            interventionsAt(serial.scenario, point, kind, this.#bench.waits).slice(0, 4),
+            interventionsAt(serial.scenario, point, kind, bench.waits).slice(0, 4),
           ),
         )
         .map((each) => each.scenario)
         .sort((a, b) => sizeOf(a) - sizeOf(b));
-      for (const candidate of candidates) {
-        if (
-          this.#searchRuns > 0 &&
-          this.#isWorthTrying(candidate) &&
-          this.#searchRuns-- &&
-          (await this.adopt(candidate))
-        )
-          return true;
-      }
+      const before = this.#failed.size;
+      const adopted = await this.#adoptFirst(candidates, this.#searchRuns >> 1);
+      this.#searchRuns -= this.#failed.size - before;
+      if (adopted) return true;
     }
     return false;
   }
@@ -136,10 +145,8 @@ export async function shrink(
   problem: Violation,
   signal?: AbortSignal,
 ): Promise<Trial> {
-  const bench = Array.isArray(benches) ? benches[0] : benches;
-  const shrinker = new Shrinker(bench, trial, problem, signal);
-  if (trial.history.unmet.length > 0) await shrinker.adopt(trial.scenario);
-  for (let smaller = true; smaller; ) smaller = (await shrinker.reduce()) || (await shrinker.reschedule());
-  await shrinker.adopt(canonical(shrinker.best.scenario));
-  return shrinker.best;
+  const shrinker = new Shrinker(Array.isArray(benches) ? benches : [benches], trial, problem, signal);
+  if (trial.history.unmet.length > 0) shrinker.best = (await shrinker.showing(trial.scenario)) ?? trial;
+  while ((await shrinker.reduce()) || (await shrinker.reschedule()));
+  return (await shrinker.showing(canonical(shrinker.best.scenario))) ?? shrinker.best;
 }

@@ -9,7 +9,7 @@ import type { Scenario } from '../scenario/types.ts';
 import { type RunSummary, summaryOf } from './coverage.ts';
 import { type Sighting, shrinkCauses, sightingsOf, simplest } from './findings.ts';
 import { kindOf } from './merge.ts';
-import { round, spaceOf } from './round.ts';
+import { roundAt, spaceOf, surveyAt } from './round.ts';
 import { type Bench, CONFORMANCE, modelBench, type Trial } from './trial.ts';
 
 export interface Plan {
@@ -47,11 +47,12 @@ function seedOf(...parts: (number | string)[]): number {
 export function stationOn(target: Target, bench: Bench, plan: Plan, signal?: AbortSignal): Station {
   const space = spaceOf(plan);
   const model = modelBench(target);
+  const guide = target.conformance ? model : undefined;
   return {
     async hunt(index, count) {
       const runs: RunSummary[] = [];
       const firsts = new Map<string, Sighting>();
-      for await (const trial of round(bench, space, seedOf(plan.seed, index))) {
+      for await (const trial of roundAt(index, seedOf(plan.seed, index), space, bench, guide)) {
         runs.push(summaryOf(trial));
         const sightings = sightingsOf(trial);
         const failing = sightings.find(({ problem }) => fails(problem, plan.claims));
@@ -65,7 +66,7 @@ export function stationOn(target: Target, bench: Bench, plan: Plan, signal?: Abo
     async survey(index, count) {
       const sightings: Sighting[] = [];
       let runs = 0;
-      for await (const trial of round(model, space, seedOf(plan.seed, 'survey', index))) {
+      for await (const trial of surveyAt(index, seedOf(plan.seed, 'survey', index), space, model)) {
         sightings.push(...sightingsOf(trial));
         if (++runs === count) break;
       }

@@ -41,18 +41,53 @@ function mismatchIn(history: History, target: Target): Mismatch | undefined {
   return at < 0 ? undefined : { at, allowed: [] };
 }
 
+/** More than nearly any generated program needs. */
+const USUAL_TASKS = 80;
+const CUT_SHORT = 'the run was cut short';
+
+/** The same session, but a run ends with a defect once it has had `USUAL_TASKS`. */
+function impatient(session: Session): Session {
+  let tasks = 0;
+  return {
+    begin: (settings) => ((tasks = 0), session.begin(settings)),
+    async spawn(host) {
+      const process = await session.spawn(host);
+      return {
+        start: (task) =>
+          ++tasks > USUAL_TASKS ? host({ type: 'defect', message: CUT_SHORT }) : process.start(task),
+        kill: () => process.kill(),
+        release: () => process.release(),
+      };
+    },
+    inspect: (changed) => session.inspect(changed),
+    setClock: (now) => session.setClock(now),
+    probe: session.probe?.bind(session),
+    close: () => session.close(),
+  };
+}
+
 export function targetBench(target: Target, session: Session): Bench {
+  async function attemptOn(on: Session, scenario: Scenario, options: RunOptions): Promise<Trial> {
+    const history = await runScenario(scenario, on, options);
+    return {
+      scenario,
+      history,
+      mismatch: mismatchIn(history, target),
+      ...judgeGuarantees(history, [...guaranteesFor(scenario), ...(target.guarantees ?? [])]),
+    };
+  }
   return {
     isModel: false,
     waits: target.waits,
+    // A bug can make a job run for ever. A run that goes on and on is judged early, so that this is a
+    // finding and not an inconclusive run. If nothing is wrong by then, it is run again in full.
     async attempt(scenario, options = { repeatable: true }) {
-      const history = await runScenario(scenario, session, options);
-      return {
-        scenario,
-        history,
-        mismatch: mismatchIn(history, target),
-        ...judgeGuarantees(history, [...guaranteesFor(scenario), ...(target.guarantees ?? [])]),
-      };
+      if (!target.conformance) return attemptOn(session, scenario, options);
+      const trial = await attemptOn(impatient(session), scenario, options);
+      const stop = trial.mismatch && trial.history.events[trial.mismatch.at];
+      return stop?.type === 'defect' && stop.message === CUT_SHORT
+        ? attemptOn(session, scenario, options)
+        : trial;
     },
   };
 }
