@@ -25,7 +25,7 @@ export const QUEUE_TABLES = `
   WHERE schemaname = current_schema() AND tablename NOT IN ('failed_jobs', 'job_batches') ORDER BY 1`;
 
 const TAG = /qc_([0-9a-f]+)_([0-9a-f-]*)_([0-9a-f-]+)_qc/g;
-const LOCK_KEY = /^(?:laravel_unique_job:.*|laravel-queue-overlap):([0-9a-f]*)$/;
+const LOCK_KEY = /^laravel[-_].*qc_([0-9a-f]*)$/;
 
 const fromHex = (hex = '') => Buffer.from(hex, 'hex').toString();
 

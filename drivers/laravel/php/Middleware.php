@@ -39,7 +39,7 @@ final class Middleware
         return match ($planned['kind']) {
             'skip' => Skip::when(true),
             'skipIfBatchCancelled' => new SkipIfBatchCancelled(),
-            default => (new WithoutOverlapping(bin2hex($planned['key'] ?? ''), $planned['releaseAfter'] ?? null, $planned['seconds'] ?? 0))->shared(),
+            default => (new WithoutOverlapping('qc_'.bin2hex($planned['key'] ?? ''), $planned['releaseAfter'] ?? null, $planned['seconds'] ?? 0))->shared(),
         };
     }
 }

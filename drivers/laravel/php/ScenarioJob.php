@@ -72,7 +72,7 @@ abstract class ScenarioJob implements ShouldQueue
 
     public function uniqueId(): string
     {
-        return bin2hex($this->extras['lock']['key'] ?? '');
+        return 'qc_'.bin2hex($this->extras['lock']['key'] ?? '');
     }
 
     /** Laravel asks this just before it asks for the lock. */
