@@ -3,9 +3,24 @@
 import type { Scenario } from '../src/scenario/types.ts';
 import { CALL_BOUNDS, CAP_GUARANTEE } from '../src/scenario/vocabulary.ts';
 import { statementsOf } from '../src/scenario/walk.ts';
+import type { Facts } from './facts.ts';
 import { type Guarantee, isQueued } from './guarantee.ts';
 
-function callGuarantee(call: string, bound: (typeof CALL_BOUNDS)[number]): Guarantee {
+/** Nothing is owed for a request that failed before a job that makes the call, or its chain, was queued. */
+function isOwed(facts: Facts, callers: (string | undefined)[]): boolean {
+  return (
+    !facts.requestFailed ||
+    [...facts.catalog.jobs.values()].some(
+      ({ link, chain }) =>
+        callers.includes(link.name) && (chain?.links ?? [link]).some(({ id }) => facts.copiesByJob.has(id)),
+    )
+  );
+}
+
+function callGuarantee(scenario: Scenario, call: string, bound: (typeof CALL_BOUNDS)[number]): Guarantee {
+  const callers = statementsOf(scenario)
+    .filter(({ statement }) => 'call' in statement && statement.call === call)
+    .map(({ handler }) => handler);
   return {
     name: `${call} ${bound}`,
     says: `The outside call ${call} takes effect ${bound}. Calls with the same idempotency key count as one.`,
@@ -18,7 +33,8 @@ function callGuarantee(call: string, bound: (typeof CALL_BOUNDS)[number]): Guara
           () => `${call} was called ${times === 2 ? 'twice' : `${times} times`}`,
           'repeated',
         );
-      if (bound !== 'at most once') verify(times >= 1, () => `${call} was never called`, 'lost');
+      if (bound !== 'at most once' && isOwed(facts, callers))
+        verify(times >= 1, () => `${call} was never called`, 'lost');
     },
   };
 }
@@ -48,7 +64,7 @@ export function requestedGuarantees(scenario: Scenario): Guarantee[] {
   ]);
   const calls = [...new Set([...require, ...expected, finding])].flatMap((name) =>
     CALL_BOUNDS.filter((bound) => name.endsWith(` ${bound}`)).map((bound) =>
-      callGuarantee(name.slice(0, -bound.length - 1), bound),
+      callGuarantee(scenario, name.slice(0, -bound.length - 1), bound),
     ),
   );
   return [

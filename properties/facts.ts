@@ -60,6 +60,8 @@ export interface Facts {
   /** For each outside call, the idempotency key of each that took effect. */
   calls: Map<string, (string | undefined)[]>;
   activities: Map<string, Activity>;
+  /** A request crashed or ended with an exception, so its user saw an error. */
+  requestFailed?: boolean;
   /** What the target's own probe answered at the end. */
   probe?: unknown;
 }
@@ -250,6 +252,8 @@ function learnState(
 
 export function learn(facts: Facts, event: Event): void {
   const activity = 'actor' in event ? facts.activities.get(event.actor) : undefined;
+  if (activity?.task === 'request' && (event.type === 'crash' || (event.type === 'done' && event.threw)))
+    facts.requestFailed = true;
   if (event.type === 'task') {
     const begun: Activity = {
       task: event.task.kind,
