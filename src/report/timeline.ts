@@ -82,7 +82,7 @@ function plainWords(catalog: Catalog, event: Event): string {
   if (event.type === 'done') return 'is done';
   if (event.type === 'defect') return event.message;
   if (event.type === 'settled') return 'nothing is left to run';
-  return event.type === 'command' && event.result === 'resumed' ? 'gets its row lock' : '';
+  return event.type === 'command' && event.result === 'resumed' ? 'goes on' : '';
 }
 
 /** Only the commands show a transaction, since the ones that a target opens for itself have no marks. */
@@ -123,6 +123,8 @@ function draftsOf(events: Event[], catalog: Catalog, illegalAt?: number): Draft[
   let time = 0;
   for (const [at, event] of events.entries()) {
     if (at > (illegalAt ?? Infinity)) break;
+    // Its mark has told of the sleep.
+    if (event.type === 'command' && event.asleep && at !== illegalAt) continue;
     if ('snapshot' in event) snapshot = event.snapshot;
     if (event.type === 'advance') time = event.now - EPOCH;
     const told = storyOf([event], catalog)[0]?.phrases.join(', ');

@@ -10,6 +10,7 @@ import type { Session } from '../run/target.ts';
 import { jobOf, queuesOf, settingsOf } from '../scenario/defaults.ts';
 import { plan } from '../scenario/plan.ts';
 import type { Scenario, Settings, Step } from '../scenario/types.ts';
+import { jobsIn, statementsOf } from '../scenario/walk.ts';
 import { blind, type Feed } from './feed.ts';
 import { Meter } from './meter.ts';
 
@@ -19,12 +20,19 @@ export interface ShiftOptions {
   signal?: AbortSignal;
 }
 
-const MAX_POLLS = 1_000_000;
+const POLLS = { atLeast: 100_000, forEachJob: 100 };
 /** Without a server nothing else yields to the event loop, and signals would go unheard. */
 const TASKS_BETWEEN_BREATHS = 2000;
 
 export function durationOf(scenario: Scenario, job: string): number {
   return jobOf(scenario, job).duration ?? scenario.settings?.duration ?? 0;
+}
+
+function pollsFor(scenario: Scenario): number {
+  const jobs = statementsOf(scenario).map(
+    ({ statement }) => (statement.times ?? 1) * jobsIn([statement]).length,
+  );
+  return POLLS.atLeast + POLLS.forEachJob * jobs.reduce((a, b) => a + b, 0);
 }
 
 /** The steps that mean something when all workers run all the time. */
@@ -55,7 +63,7 @@ export class Shift {
     scenario: Scenario,
     session: Session,
     feed: Feed,
-    { maxPolls = MAX_POLLS, signal }: ShiftOptions,
+    { maxPolls = pollsFor(scenario), signal }: ShiftOptions,
   ) {
     this.#scenario = scenario;
     this.#settings = settingsOf(scenario);
