@@ -1,0 +1,11 @@
+<?php
+
+// queuecheck check --target laravel-redis --setup examples/connector/redis.php
+
+declare(strict_types=1);
+
+namespace Example;
+
+require_once __DIR__.'/ExampleConnector.php';
+
+return new ExampleConnector(HashQueue::class);
