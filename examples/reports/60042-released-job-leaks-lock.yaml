@@ -1,6 +1,6 @@
 name: An until-processing job that WithoutOverlapping released never frees its lock
 link: https://github.com/laravel/framework/issues/60042
-# The fault was in releases of 13 only.
+# The fault came with 13.5.0, so 12 never had it.
 fixedIn: [12.0.0, 13.24.0]
 settings: { workers: 2 }
 jobs:

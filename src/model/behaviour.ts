@@ -25,8 +25,10 @@ const SINCE_VERSION = {
   discardedMemberCounts: '12.51.0',
   /** An error after a database queue picked a job fails that job. */
   reserveErrorFailsJob: '12.54.0',
+  /** An until-processing job that does not carry its lock's owner frees the lock on its first attempt only. */
+  unlocksOnFirstAttemptOnly: '13.5.0',
   /** Reconnecting runs the rollback callbacks of transactions that Laravel had lost track of. */
-  reconnectDiscardsCallbacks: '13.0.0',
+  reconnectDiscardsCallbacks: '13.17.0',
   /** A rollback also runs the rollback callbacks of the savepoints that were committed inside it. */
   rollbackReachesSavepoints: '13.21.0',
   /** A job frees its unique lock only while it is still the owner. */

@@ -62,10 +62,10 @@ function* endWithoutModel(process: Process, job: Job): Steps {
 function* throughPipeline(process: Process, job: Job, self: Self): Steps {
   const { envelope, attempts } = job.delivery;
   const { link } = envelope;
-  const { jobCarriesLockOwner, unlocksAfterMiddleware, skippedJobUnlocks } = process.behaviour;
+  const { unlocksOnFirstAttemptOnly, unlocksAfterMiddleware, skippedJobUnlocks } = process.behaviour;
   let holdsLock =
     lockOf(envelope)?.untilProcessing &&
-    (!jobCarriesLockOwner || attempts <= 1 || envelope.lockOwner !== undefined);
+    (!unlocksOnFirstAttemptOnly || attempts <= 1 || envelope.lockOwner !== undefined);
   let reached = false;
   function* unlockForProcessing(): Steps {
     if (holdsLock) yield* unlock(process, envelope);
