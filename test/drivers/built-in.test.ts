@@ -1,5 +1,4 @@
-import { expect, it } from 'vitest';
-import { nonconforming, trialsOn, useRig } from '../run/benches.ts';
+import { itPassesCheck, useRig } from '../run/benches.ts';
 import { itReplaysTheSamples } from '../run/samples.ts';
 import { describeWith } from '../support/servers.ts';
 
@@ -9,9 +8,6 @@ for (const [target, needs] of Object.entries(NEEDS)) {
   describeWith(needs, `the ${target} driver`, () => {
     const rig = useRig({ target });
     itReplaysTheSamples(rig);
-
-    it('conforms on generated programs with races and faults', async () => {
-      expect(nonconforming(await trialsOn(rig, 100))).toEqual([]);
-    });
+    itPassesCheck(rig, 96);
   });
 }

@@ -1,19 +1,12 @@
-import { expect, it } from 'vitest';
 import type { TargetOptions } from '../../src/targets.ts';
-import { checkOn, example, useRig } from '../run/benches.ts';
+import { example, itPassesCheck, useRig } from '../run/benches.ts';
 import { laravelOptions } from '../support/php.ts';
 import type { Need } from '../support/global-setup.ts';
 import { describeWith } from '../support/servers.ts';
 
 function passes(file: string, needs: Need[], options: TargetOptions, runs: number): void {
   describeWith(needs, `the correct driver ${file}`, () => {
-    const rig = useRig(options);
-    it('raises no alarm', async () => {
-      const { verdict, reason, findings, coverage } = await checkOn(rig, { runs });
-      expect(findings.filter(({ known }) => !known).map(({ trial }) => trial.scenario)).toEqual([]);
-      expect({ verdict, reason }).toEqual({ verdict: 'pass' });
-      expect(coverage.runs).toBeGreaterThanOrEqual(runs);
-    });
+    itPassesCheck(useRig(options), runs);
   });
 }
 
@@ -26,7 +19,7 @@ const SERVERS = {
 } as const;
 
 for (const [file, server] of Object.entries(SERVERS))
-  passes(file, [server], { target: example('drivers', file) }, 60);
+  passes(file, [server], { target: example('drivers', file) }, 96);
 
 passes(
   'block-for.php',

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { nonconforming, replayOn, trialsOn, useRig } from '../run/benches.ts';
+import type { History } from '../../src/run/history.ts';
+import { itPassesCheck, nonconforming, replayOn, trialsOn, useRig } from '../run/benches.ts';
 import { itReplaysTheSamples } from '../run/samples.ts';
 import { laravelOptions } from '../support/php.ts';
 import { describeWith } from '../support/servers.ts';
@@ -15,6 +16,13 @@ const SET_UPS = [
   ['13', 'database', undefined],
 ] as const;
 
+/** An exception's message may name the socket of the process that met it. */
+function comparable({ events }: History) {
+  return events.map((event) =>
+    event.type === 'done' ? { ...event, error: event.error?.replaceAll(/\/\S+/g, 'PATH') } : event,
+  );
+}
+
 for (const [index, [version, family, redisClient]] of SET_UPS.entries()) {
   const name = `laravel-${family} on ${version}${redisClient ? ` with ${redisClient}` : ''}`;
   describeWith(['redis', 'postgres', `php${version}`], name, () => {
@@ -28,11 +36,14 @@ for (const [index, [version, family, redisClient]] of SET_UPS.entries()) {
       if (!passed) expect(violations).not.toContain(source.scenario.expect?.violates);
     });
 
+    if (version === '13') itPassesCheck(rig, 32);
+
     it('conforms on generated programs, and repeats each history whatever ran before it', async () => {
       const trials = await trialsOn(rig, 32, 100 * index);
       expect(nonconforming(trials)).toEqual([]);
       for (const { scenario, history } of trials.filter((_, at) => at % 3 === 0).reverse()) {
-        expect((await rig.bench.attempt(scenario)).history, JSON.stringify(scenario)).toEqual(history);
+        const again = await rig.bench.attempt(scenario);
+        expect(comparable(again.history), JSON.stringify(scenario)).toEqual(comparable(history));
       }
     });
   });

@@ -2,7 +2,7 @@
 
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll } from 'vitest';
+import { beforeAll, expect, it } from 'vitest';
 import { modelSession } from '../../src/run/model-target.ts';
 import type { Target } from '../../src/run/target.ts';
 import { parseScenario, readScenario, type ScenarioFile } from '../../src/scenario/read.ts';
@@ -73,6 +73,15 @@ export function replayOn({ target, bench }: Rig, source: ScenarioFile | string) 
 
 export function checkOn({ target, bench }: Rig, options: Partial<CheckOptions>) {
   return check(target, bench, { seed: 1, ...options });
+}
+
+export function itPassesCheck(rig: Rig, runs: number): void {
+  it(`passes a check of ${runs} runs`, async () => {
+    const { verdict, reason, findings, coverage } = await checkOn(rig, { runs });
+    expect(findings.filter(({ known }) => !known).map(({ trial }) => trial.scenario)).toEqual([]);
+    expect({ verdict, reason }).toEqual({ verdict: 'pass' });
+    expect(coverage.runs).toBeGreaterThanOrEqual(runs);
+  });
 }
 
 /** Generated programs with races and faults, as `check` runs them, but with nothing shrunk. */
