@@ -47,7 +47,7 @@ export interface CheckResult {
 const DEFAULT_FAULTS = 2;
 const ROUND_RUNS = 16;
 /** The survey has `runs` at the default budget or above, and its share of them below. */
-const SURVEY = { runs: 12_000, inARound: 500 };
+const SURVEY = { runs: 4000, inARound: 250 };
 
 export function planOf(target: Target, options: CheckOptions): Plan {
   return {

@@ -6,7 +6,7 @@ import { jobOf, overlapsOf, settingsOf } from '../scenario/defaults.ts';
 import type { Scenario, Step } from '../scenario/types.ts';
 import { jobNamesOf, statementsOf } from '../scenario/walk.ts';
 import { type Point, pointsOf } from './points.ts';
-import type { Trial } from './trial.ts';
+import type { Bench, Trial } from './trial.ts';
 
 export const FAULTS = ['crash', 'drop', 'refuse', 'advance', 'retry', 'flush'] as const;
 export type Fault = (typeof FAULTS)[number];
@@ -123,4 +123,11 @@ export function interventionsAt(
     case 'overtake':
       return overtakings(scenario, point).map((others) => withSchedule(scenario, here, others));
   }
+}
+
+/** The plainest few interventions of each kind, at each point of a serial run where something is going on. */
+export function singleInterventions(serial: Trial, kinds: InterventionKind[], bench: Bench): Case[] {
+  return openPoints(serial, 0, bench.isModel)
+    .filter(({ idling }) => !idling)
+    .flatMap((point) => kinds.flatMap((kind) => interventionsAt(serial.scenario, point, kind, bench.waits).slice(0, 3)));
 }

@@ -17,6 +17,7 @@ import {
   interventionsAt,
   lockstep,
   openPoints,
+  singleInterventions,
   withSchedule,
 } from './interventions.ts';
 import type { Point } from './points.ts';
@@ -162,14 +163,14 @@ export async function* roundAt(
   }
 }
 
-/** The survey's round: one small program at length, then generated ones. */
-export async function* surveyAt(
-  index: number,
-  seed: number,
-  space: Space,
-  model: Bench,
-): AsyncGenerator<Trial> {
+/** The survey's round: every single intervention in one small program, then generated ones. */
+export async function* surveyAt(index: number, seed: number, space: Space, model: Bench): AsyncGenerator<Trial> {
   const small = space.smallPrograms[index];
-  if (small) yield* new Chooser(space, seed).deep(model, small, 6 * RUNS_OF.small);
+  if (small) {
+    const serial = await model.attempt(small);
+    yield serial;
+    const kinds: InterventionKind[] = ['overtake', ...(space.faults > 0 ? space.faultKinds : [])];
+    for (const { scenario } of singleInterventions(serial, kinds, model)) yield model.attempt(scenario);
+  }
   for (let next = seed; ; next++) yield* round(model, space, next);
 }

@@ -4,14 +4,14 @@ import type { Violation } from '../../properties/guarantees.ts';
 import { canonical, complexity, simplerPrograms } from '../scenario/simplify.ts';
 import type { Scenario, Step } from '../scenario/types.ts';
 import { jobNamesOf } from '../scenario/walk.ts';
-import { faultsOf, type InterventionKind, interventionsAt, openPoints } from './interventions.ts';
+import { faultsOf, type InterventionKind, singleInterventions } from './interventions.ts';
 import { boldCuts, countsCommands, plainerSteps, rewordedSchedules, shorterSchedules } from './schedules.ts';
 import { type Bench, problemLike, type Trial } from './trial.ts';
 
 export { countsCommands };
 
 /** How many schedules of smaller programs may be searched. A count, so that a seed fixes the result. */
-const SEARCH_RUNS = { model: 200, target: 40 };
+const SEARCH_RUNS = { model: 80, target: 40 };
 
 /** A count of commands holds on one target only, so a step that names an effect is better. */
 export function sizeOf(scenario: Scenario): number {
@@ -120,13 +120,7 @@ class Shrinker {
     for (const program of [...this.#fewerJobs(), scenario]) {
       if (this.#searchRuns-- <= 0 || this.#signal?.aborted) return false;
       const serial = await bench.attempt({ ...program, schedule: [] });
-      const candidates = openPoints(serial, 0, bench.isModel)
-        .filter(({ idling }) => !idling)
-        .flatMap((point) =>
-          [...kinds].flatMap((kind) =>
-            interventionsAt(serial.scenario, point, kind, bench.waits).slice(0, 4),
-          ),
-        )
+      const candidates = singleInterventions(serial, [...kinds], bench)
         .map((each) => each.scenario)
         .sort((a, b) => sizeOf(a) - sizeOf(b));
       const before = this.#failed.size;

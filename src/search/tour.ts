@@ -48,6 +48,12 @@ export const SMALL_PROGRAMS: Scenario[] = [
     settings: deferring,
     requests: [[{ transaction: [{ dispatch: 'a' }, { transaction: [], outcomes: ['deadlock'] }] }]],
   },
+  {
+    settings: deferring,
+    ...of({ a: { unique: true } }, { transaction: [{ dispatch: 'a' }], outcomes: ['failCommit', 'commit'] }),
+  },
+  of({ a: { tries: 2, do: [{ add: ['b'] }] } }, { chain: [{ batch: ['a'] }, 'c'] }),
+  of({ a: { unique: true }, b: { class: 'a', unique: true } }, { dispatch: 'a' }, { batch: ['b'] }),
 ];
 
 export const TOUR: Scenario[] = [
