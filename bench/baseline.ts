@@ -2,17 +2,17 @@
 // fc.scheduler() picks who sends the next command, faults fall at random moves, and fast-check shrinks.
 
 import fc from 'fast-check';
-import { findMismatch } from '../properties/conformance.ts';
-import { nextDueTime } from '../src/run/due.ts';
-import { type History, OPERATOR } from '../src/run/history.ts';
-import { actorsOf } from '../src/run/run.ts';
-import { Halt, Scheduler } from '../src/run/scheduler.ts';
-import type { Session, Target } from '../src/run/target.ts';
-import { queuesOf, settingsOf } from '../src/scenario/defaults.ts';
-import { programs } from '../src/scenario/generate.ts';
-import { plan } from '../src/scenario/plan.ts';
-import type { Scenario } from '../src/scenario/types.ts';
-import { jobNamesOf } from '../src/scenario/walk.ts';
+import { findMismatch } from '../dist/properties/conformance.js';
+import { nextDueTime } from '../dist/src/run/due.js';
+import { type History, OPERATOR } from '../dist/src/run/history.js';
+import { actorsOf } from '../dist/src/run/run.js';
+import { Halt, Scheduler } from '../dist/src/run/scheduler.js';
+import type { Session, Target } from '../dist/src/run/target.js';
+import { queuesOf, settingsOf } from '../dist/src/scenario/defaults.js';
+import { programs } from '../dist/src/scenario/generate.js';
+import { plan } from '../dist/src/scenario/plan.js';
+import type { Scenario } from '../dist/src/scenario/types.js';
+import { jobNamesOf } from '../dist/src/scenario/walk.js';
 
 /** About the length of a run, so that most faults fall inside it. */
 const MOVES = 60;
@@ -128,7 +128,7 @@ export interface Attempt {
   seconds: number;
   runs: number;
   found: boolean;
-  shrunk?: { seconds: number; size: number; finished: boolean; text?: string };
+  shrunk?: { seconds: number; size: number; finished: boolean };
 }
 
 export interface Budget {

@@ -129,5 +129,7 @@ export function interventionsAt(
 export function singleInterventions(serial: Trial, kinds: InterventionKind[], bench: Bench): Case[] {
   return openPoints(serial, 0, bench.isModel)
     .filter(({ idling }) => !idling)
-    .flatMap((point) => kinds.flatMap((kind) => interventionsAt(serial.scenario, point, kind, bench.waits).slice(0, 3)));
+    .flatMap((point) =>
+      kinds.flatMap((kind) => interventionsAt(serial.scenario, point, kind, bench.waits).slice(0, 3)),
+    );
 }

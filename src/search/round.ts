@@ -164,7 +164,12 @@ export async function* roundAt(
 }
 
 /** The survey's round: every single intervention in one small program, then generated ones. */
-export async function* surveyAt(index: number, seed: number, space: Space, model: Bench): AsyncGenerator<Trial> {
+export async function* surveyAt(
+  index: number,
+  seed: number,
+  space: Space,
+  model: Bench,
+): AsyncGenerator<Trial> {
   const small = space.smallPrograms[index];
   if (small) {
     const serial = await model.attempt(small);

@@ -61,7 +61,7 @@ export const REDIS_BUGS: Bug[] = [
   {
     name: 'unlock-ignores-owner',
     ...locks,
-    needs: ['fault', 'race'],
+    needs: ['fault'],
     edits: [['owner === undefined ?', 'true ?']],
   },
   {
