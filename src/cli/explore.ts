@@ -52,7 +52,10 @@ export async function exploreCommand(file: string, given: ExploreFlags): Promise
     progress.clear();
 
     const { target, description, verdict, reason, complete } = result;
-    const told = (await saveFindings(result.findings, out, target)).map((each) => foundOf(each, setUp));
+    // The scenario's own guarantees have remedies too.
+    const guarantees = [...setUp.space.guarantees, ...(setUp.target.guarantees ?? [])];
+    const named = { ...setUp, target: { ...setUp.target, guarantees } };
+    const told = (await saveFindings(result.findings, out, target)).map((each) => foundOf(each, named));
     const findings = told.map(({ found }) => found);
     if (flags.json)
       printJson({ ...result, seed, runs: result.onTarget?.runs ?? result.executions, findings });
@@ -80,7 +83,7 @@ function summaryLines(result: ExploreResult, saved: Found[]): string[] {
   const list = (names: string[]) => escapeControls(names.join(', '));
   const closing = {
     pass: colors.green('Passed: no counterexample exists within these bounds.'),
-    fail: colors.red(`Failed: ${list(broken.map(({ property }) => property))}.`),
+    fail: colors.red(`Failed: ${list([...new Set(broken.map(({ property }) => property))])}.`),
     inconclusive: colors.yellow('Inconclusive: this proves nothing.'),
   };
   return [

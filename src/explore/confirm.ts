@@ -10,6 +10,7 @@ import type { Scenario } from '../scenario/types.ts';
 import { splitEffect } from '../scenario/vocabulary.ts';
 import { type Finding, findingOf } from '../search/findings.ts';
 import { faultOf } from '../search/interventions.ts';
+import { kindOf } from '../search/merge.ts';
 import { type Bench, CONFORMANCE, modelBench, problemLike, problemsOf, type Trial } from '../search/trial.ts';
 import { fittings, trimmed } from './schedule.ts';
 import { type Budget, pause } from './search.ts';
@@ -94,12 +95,12 @@ export class Confirmation {
 
   async #keep(trial: Trial, only?: Violation): Promise<void> {
     for (const problem of only ? [only] : problemsOf(trial)) {
-      if (this.findings.has(problem.property)) continue;
+      if (this.findings.has(kindOf(problem))) continue;
       // A step that never came up would make the saved file stale from the start.
       const schedule = trial.scenario.schedule?.filter((_, index) => !trial.history.unmet.includes(index));
       const scenario = await trimmed(this.#bench, { ...trial.scenario, schedule }, problem);
       const finding = await findingOf(this.#bench, this.#target, scenario, problem, this.#claims);
-      if (finding) this.findings.set(problem.property, withRefusedEffect(finding));
+      if (finding) this.findings.set(kindOf(problem), withRefusedEffect(finding));
       else if (problem.property === CONFORMANCE || this.#claims.includes(problem.property)) {
         throw new Inconclusive(
           `A run on the target broke ${problem.property}, and then would not do so again.`,

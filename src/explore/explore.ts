@@ -36,7 +36,7 @@ export interface ExploreResult {
   reason?: string;
   /** The bounds were exhausted. */
   complete: boolean;
-  /** One for each broken guarantee. It is `known` if other guarantees are required and this one is not. */
+  /** One for each way in which a guarantee breaks. It is `known` if only other guarantees are required. */
   findings: Finding[];
   /** The required guarantees that were put to the test and never broken. Proved only if `complete`. */
   held: string[];
@@ -109,8 +109,8 @@ async function exploreOn(bench: Bench, setUp: ExploreSetUp, budget: Budget): Pro
   const model = modelOf(setUp);
   let reason = whyStopped(found);
   try {
-    for (const [property, witness] of goals.witnesses) {
-      const { trail, violation } = shortest.witnesses.get(property) ?? witness;
+    for (const [kind, witness] of goals.witnesses) {
+      const { trail, violation } = shortest.witnesses.get(kind) ?? witness;
       await confirmation.counterexample(
         await trimmed(model, scenarioOf(program, trail), violation),
         violation,
@@ -128,9 +128,10 @@ async function exploreOn(bench: Bench, setUp: ExploreSetUp, budget: Budget): Pro
   const rank = ({ property, known }: Finding) =>
     property === CONFORMANCE ? -1 : known ? claims.length : claims.indexOf(property);
   const findings = [...confirmation.findings.values()].sort((a, b) => rank(a) - rank(b));
-  const unbroken = claims.filter((name) => !confirmation.findings.has(name));
+  const unbroken = claims.filter((name) => !findings.some(({ property }) => property === name));
+  const brokenInSearch = [...found.witnesses.values()].map(({ violation }) => violation.property);
   // A target that is not meant to behave like Laravel need not have the model's faults.
-  const unshown = target.conformance ? unbroken.filter((name) => found.witnesses.has(name)) : [];
+  const unshown = target.conformance ? unbroken.filter((name) => brokenInSearch.includes(name)) : [];
   const tested = new Set([...found.tested, ...confirmation.tested]);
   const held = unbroken.filter((name) => tested.has(name) && !unshown.includes(name));
   if (unshown.length > 0) {

@@ -94,6 +94,10 @@ function* shorter(schedule: Step[]): Generator<Step[]> {
   for (const length of [3, 2, 1]) {
     for (let from = schedule.length - length - 1; from >= 0; from--) yield schedule.toSpliced(from, length);
   }
+  for (const [index, step] of schedule.entries()) {
+    if (typeof step === 'object' && 'run' in step && (step.until ?? step.steps))
+      yield schedule.with(index, { run: step.run });
+  }
 }
 
 /** Leaves out every step that the violation does not need. The program is the user's, and stays as it is. */

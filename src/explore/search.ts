@@ -2,6 +2,7 @@
 
 import { setImmediate } from 'node:timers/promises';
 import type { Violation } from '../../properties/guarantees.ts';
+import { kindOf } from '../search/merge.ts';
 import type { Draft, Notes } from './draft.ts';
 import { fusedMoves } from './fusion.ts';
 import { endingOf, keysOf } from './keys.ts';
@@ -38,7 +39,7 @@ export interface Survey extends Notes {
   faultsCovered: number;
   /** One way to each distinct ending. */
   endings: Map<string, Trail | undefined>;
-  /** For each broken guarantee, a run with the fewest faults that breaks it. */
+  /** For each way in which a guarantee breaks, a run with the fewest faults that shows it. */
   witnesses: Map<string, Witness>;
   /** Some runs come to a deadlock, and so have no end to judge. */
   deadlocks: boolean;
@@ -82,9 +83,9 @@ export async function survey(
 
   function note({ violations, world: { trail, faults } }: Draft): void {
     for (const violation of violations) {
-      const earlier = found.witnesses.get(violation.property);
-      if (!earlier || faults < earlier.faults)
-        found.witnesses.set(violation.property, { violation, trail, faults });
+      const kind = kindOf(violation);
+      if (faults < (found.witnesses.get(kind)?.faults ?? Infinity))
+        found.witnesses.set(kind, { violation, trail, faults });
     }
   }
 

@@ -1,6 +1,7 @@
 // The survey goes depth first, so its runs ramble. This looks for the same violations and endings
 // again, in the order of how long their schedules would be in a file.
 
+import { kindOf } from '../search/merge.ts';
 import type { Draft } from './draft.ts';
 import { endingOf, keysOf } from './keys.ts';
 import { Moves } from './moves.ts';
@@ -38,9 +39,9 @@ export async function shortestRuns(space: Space, goals: Goals, budget: Budget): 
 
   function note({ violations, world: { trail, faults } }: Draft): void {
     for (const violation of violations) {
-      const { property } = violation;
-      if (found.witnesses.has(property) || faults > (goals.witnesses.get(property)?.faults ?? -1)) continue;
-      found.witnesses.set(property, { violation, trail, faults });
+      const kind = kindOf(violation);
+      if (found.witnesses.has(kind) || faults > (goals.witnesses.get(kind)?.faults ?? -1)) continue;
+      found.witnesses.set(kind, { violation, trail, faults });
     }
   }
 
