@@ -52,7 +52,9 @@ describeWith(['redis'], 'the manual', () => {
     expect(small.schedule).toContainEqual({ crash: 'w1' });
   });
 
-  it('api.md', async () => void (await follow('api.md')));
+  it('api.md', async () => {
+    await follow('api.md');
+  });
 });
 
 it('drivers.md has a row for every key and operation of a driver', () => {
