@@ -18,4 +18,5 @@ export { type ExploreOptions, type ExploreResult, explore } from './explore/expl
 export { htmlReport } from './report/html/index.ts';
 export { junitReport } from './report/junit.ts';
 export { markdownSummary } from './report/summary.ts';
+export { type SimulateOptions, type Simulation, simulate } from './simulate/simulate.ts';
 export * from './system.ts';

@@ -28,13 +28,25 @@ export function parseScenario(text: string): Scenario {
   return parseFile(text).scenario;
 }
 
+/**
+ * An arbitrary that fast-check 4 and 5 both accept. Their types differ in what `shrink` returns, which only
+ * fast-check itself calls. queuecheck keeps its own copy at 4, since 5 draws other values from a seed.
+ */
+export interface PortableArbitrary<T> extends Arbitrary<T> {
+  shrink(value: T, context: unknown): never;
+  filter<U extends T>(refinement: (value: T) => value is U): PortableArbitrary<U>;
+  filter(predicate: (value: T) => boolean): PortableArbitrary<T>;
+  map<U>(mapper: (value: T) => U, unmapper?: (value: unknown) => T): PortableArbitrary<U>;
+  chain<U>(chainer: (value: T) => { generate(...given: never[]): { value_: U } }): PortableArbitrary<U>;
+}
+
 /** Small programs that are valid and always end. Features that no driver supports need `laravelOnly`. */
 export function programs(
   options: { without?: readonly Feature[]; laravelOnly?: boolean } = {},
-): Arbitrary<Scenario> {
+): PortableArbitrary<Scenario> {
   const { without = [], laravelOnly } = options;
   const { unsupported = [] } = laravelOnly ? {} : driverTarget(memory);
   return anyPrograms({
     without: [...without, ...FEATURES.filter((feature) => unsupported.includes(feature))],
-  });
+  }) as PortableArbitrary<Scenario>;
 }

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { GUARANTEE_NAMES } from '../../properties/guarantees.ts';
@@ -88,4 +89,14 @@ it.each(GUARANTEE_NAMES)('the example of %s breaks it, and shrink removes no job
   expect(await replay(file)).toMatchObject({ passed: true, violations: expect.arrayContaining([name]) });
   const { scenario } = await shrink(file, { out: new Project().folder });
   expect(sizeOf(scenario)).toBeGreaterThanOrEqual(sizeOf(await loadScenario(file)));
+});
+
+it('reports lists every report, and replay takes each id', async () => {
+  const project = new Project();
+  const reports: { id: string; link: string; file: string }[] = await project.json('reports');
+  expect(reports).toHaveLength(readdirSync(join(CHECKOUT, 'examples/reports')).length);
+  for (const { id, link } of reports) expect(link).toContain(`/${id.replace(/.*-/, '')}`);
+  const fileOf = (id: string) => reports.find((each) => each.id === id)?.file;
+  const replayed: { file: string }[] = await project.json('replay 49263 horizon-1073 1073');
+  expect(replayed.map(({ file }) => file)).toEqual(['49263', 'horizon-1073', 'horizon-1073'].map(fileOf));
 });

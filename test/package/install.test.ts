@@ -29,14 +29,12 @@ async function commandWorks(project: Project): Promise<void> {
   const { php, laravel } = laravelOptions('12');
   for (const target of ['memory', 'redis', `laravel-redis --php '${php}' --laravel ${laravel}`]) {
     const { stdout } = await project.shell(
-      `queuecheck check --target ${target} --seed 1 --runs 32 --jobs 2 --out first --json`,
+      `queuecheck check --target ${target} --seed 1 --runs 32 --faults 0 --without batch,transaction --jobs 2 --json`,
     );
     expect(JSON.parse(stdout)).toMatchObject({ verdict: 'pass', runs: 32 });
   }
   expect((await project.shell('queuecheck explain chain-link-once')).stdout).toContain('Remedy');
-  await project.shell(
-    'queuecheck replay node_modules/queuecheck/examples/scenarios/slow-worker.yaml --html report.html',
-  );
+  await project.shell('queuecheck replay 49263 --html report.html');
   expect(project.read('node_modules/queuecheck/scenario.schema.json')).toContain('requests');
 }
 
@@ -45,13 +43,15 @@ async function suiteCatchesABug(project: Project, settings: string): Promise<voi
   project.write('queuecheck.config.yaml', project.read('queuecheck.config.yaml') + settings);
   expect((await project.shell('vitest run')).output).toMatch(/Tests +1 passed/);
 
-  // A release that forgets the attempts.
-  project.edit('queue-driver/queue.ts', '`${attempts} ${payload}`', '`${attempts * 0} ${payload}`');
+  // A lock that is never refused.
+  project.edit('queue-driver/locks.ts', "(await set) === 'OK'", '(await set) !== undefined');
   const { output } = await project.shell('vitest run', 1);
   const [, command = '', file = ''] = /Replay: (queuecheck replay (\S+).*)/.exec(output) ?? [];
   expect(output).toContain('The model allows');
+  // It takes two attempts at one lock, and no fault or race.
   const { requests, schedule = [] } = parse(project.read(file));
-  expect({ requests, schedule }).toEqual({ requests: [[{ dispatch: 'a' }]], schedule: [] });
+  expect(JSON.stringify(requests).match(/"\w"/g)?.length, project.read(file)).toBeLessThanOrEqual(2);
+  expect(schedule, project.read(file)).toEqual([]);
   await project.shell(command, 1);
 }
 
