@@ -222,6 +222,8 @@ export class Actor {
 
   #fetch(token: string): Promise<Job | undefined> {
     return this.#expectSuccess(async () => {
+      // Killed while its second connection still opens, a worker would emit an error that nothing can catch.
+      await this.#ownWorker().waitUntilReady();
       await this.#internals().moveStalledJobsToWait();
       return this.#ownWorker().getNextJob(token, { block: false });
     });
