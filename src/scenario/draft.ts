@@ -67,7 +67,8 @@ export function jobKeys(draft: Draft, hasStatements: boolean): Partial<Job> {
   if (uses(draft, 'failure', 0.45) || uses(draft, 'release', 0.4)) job.outcomes = jobOutcomes(draft);
   if (uses(draft, 'tries', 0.7)) {
     // Statements can throw on every run, whatever the outcomes say.
-    const mustEnd = !hasStatements && ['ok', 'fail'].includes(job.outcomes?.at(-1) ?? 'ok');
+    // So can the hand-off to a link whose model is gone.
+    const mustEnd = !hasStatements && !draft.features.has('model') && ['ok', 'fail'].includes(job.outcomes?.at(-1) ?? 'ok');
     job.tries = dice.pick(mustEnd ? [2, 2, 2, 3, 0] : [2, 2, 3]);
   }
   if (uses(draft, 'backoff', 0.6)) job.backoff = dice.pick(DURATIONS);
