@@ -12,13 +12,15 @@ it('each scenario on the page of faults has a row that is replayed, and none in 
   );
 });
 
-it('each switch in the manual turns on at the version that it gives', () => {
+it('the manual has each switch, with the version at which it turns on', () => {
   const page = readFileSync(new URL('../../docs/laravel.md', import.meta.url), 'utf8');
-  const rows = [...page.matchAll(/^\| `(\w+)` \| (\d+)\.(\d+) \|/gm)];
-  expect(rows.length).toBeGreaterThan(10);
-  for (const [, name = '', major, minor] of rows) {
+  const [oldest, newest] = [laravelBehaviour('database', '1.0.0'), laravelBehaviour('database', '99.0.0')];
+  const byVersion = Object.entries(newest).filter(([name, value]) => value !== Reflect.get(oldest, name));
+  const rows = [...page.matchAll(/^\| `(\w+)` \| (\d+)\.(\d+)\.(\d+) \|/gm)];
+  expect(rows.map(([, name]) => name)).toEqual(expect.arrayContaining(byVersion.map(([name]) => name)));
+  for (const [, name = '', major, minor, patch] of rows) {
     const before = minor === '0' ? `${Number(major) - 1}.99.0` : `${major}.${Number(minor) - 1}.9`;
-    expect(laravelBehaviour('database', `${major}.${minor}.0`)).toHaveProperty(name, true);
+    expect(laravelBehaviour('database', `${major}.${minor}.${patch}`)).toHaveProperty(name, true);
     expect(laravelBehaviour('database', before)).toHaveProperty(name, false);
   }
 });
