@@ -52,7 +52,7 @@ export interface ExploreResult {
 
 const DEFAULT_STATES = 1_000_000;
 /** The search for shortest runs keeps its worlds in memory, so it gets a smaller budget. */
-const STATES_FOR_SHORTEST = 40_000;
+const STATES_FOR_SHORTEST = 100_000;
 
 /** Searches the model, and then runs what it found on the target, if one is given. */
 export async function explore(scenario: Scenario, options: ExploreOptions = {}): Promise<ExploreResult> {

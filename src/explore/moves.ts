@@ -15,11 +15,12 @@ import {
 } from './world.ts';
 
 export class Moves {
-  readonly notes: Notes = { tested: new Set(), ties: false };
+  readonly notes: Notes;
   readonly workers: string[];
   readonly space: Space;
 
-  constructor(space: Space) {
+  constructor(space: Space, notes: Notes = { tested: new Set(), ties: false }) {
+    this.notes = notes;
     this.space = space;
     this.workers = workersOf(space);
   }

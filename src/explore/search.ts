@@ -1,4 +1,4 @@
-// Visits every world within the bounds, those with fewer faults first.
+// Visits every world within the bounds: first with no fault, then with one, and so on.
 
 import { setImmediate } from 'node:timers/promises';
 import type { Violation } from '../../properties/guarantees.ts';
@@ -61,8 +61,9 @@ export async function survey(
   budget: Budget,
   { hashing, symmetry, partialOrder }: Reductions = { hashing: true, symmetry: true, partialOrder: true },
 ): Promise<Survey> {
-  const moves = new Moves(space);
-  const found: Omit<Survey, keyof Notes> = {
+  const found: Survey = {
+    tested: new Set(),
+    ties: false,
     states: 0,
     executions: 0,
     faultsCovered: -1,
@@ -70,16 +71,8 @@ export async function survey(
     witnesses: new Map(),
     deadlocks: false,
   };
-  const seen = new Set<string>();
-
-  /** A world that was met with fewer faults had all the futures of this one. */
-  function isNew(world: World): boolean {
-    const { calm, full } = keysOf(world, symmetry);
-    const key = world.faults < space.faults ? full : calm;
-    if (seen.has(key)) return false;
-    seen.add(key).add(calm);
-    return true;
-  }
+  /** The worlds, of any pass, whose futures without further faults are covered. */
+  const covered = new Set<string>();
 
   function note({ violations, world: { trail, faults } }: Draft): void {
     for (const violation of violations) {
@@ -89,7 +82,7 @@ export async function survey(
     }
   }
 
-  function successors(world: World): Draft[] {
+  function successors(moves: Moves, world: World): Draft[] {
     const end = moves.end(world);
     if (end) {
       note(end);
@@ -107,29 +100,48 @@ export async function survey(
     return drafts;
   }
 
-  // One stack for each number of faults. Depth first, so that few worlds are in memory at once.
-  const stacks: World[][] = [[firstWorld(space)]];
-  for (const [faults, stack = []] of stacks.entries()) {
-    stack.reverse();
+  /** Depth first, so that few worlds are in memory at once. */
+  async function pass(faults: number): Promise<Survey['stoppedBy']> {
+    const moves = new Moves({ ...space, faults }, found);
+    const fewestFaults = new Map<string, number>();
+
+    function isNew(world: World): boolean {
+      const { calm, full } = keysOf(world, symmetry);
+      if (world.faults === faults) return covered.size < covered.add(calm).size;
+      if ((fewestFaults.get(full) ?? Infinity) <= world.faults) return false;
+      fewestFaults.set(full, world.faults);
+      covered.add(calm);
+      return true;
+    }
+
+    const stack = [firstWorld(space)];
     for (let world = stack.pop(); world; world = stack.pop()) {
       if (hashing && !isNew(world)) {
         found.executions++;
         continue;
       }
-      if (found.states >= budget.states) found.stoppedBy = 'states';
-      else if ((world.trail?.length ?? 0) > MOST_MOVES) found.stoppedBy = 'length';
-      else if (found.states % STATES_BETWEEN_PAUSES === 0) {
+      if (found.states >= budget.states) return 'states';
+      if ((world.trail?.length ?? 0) > MOST_MOVES) return 'length';
+      if (found.states % STATES_BETWEEN_PAUSES === 0) {
         budget.onProgress?.(found.states);
-        found.stoppedBy = await pause(budget);
+        const stoppedBy = await pause(budget);
+        if (stoppedBy) return stoppedBy;
       }
-      if (found.stoppedBy) return { ...found, ...moves.notes };
       found.states++;
-      for (const draft of successors(world).reverse()) {
+      for (const draft of successors(moves, world).reverse()) {
         note(draft);
-        (stacks[draft.world.faults] ??= []).push(draft.world);
+        stack.push(draft.world);
       }
     }
+    return undefined;
+  }
+
+  // Each pass walks the earlier ones' worlds again, which costs far less than to keep them all.
+  const most = space.faultKinds.length > 0 ? space.faults : 0;
+  for (let faults = hashing ? 0 : most; faults <= most; faults++) {
+    found.stoppedBy = await pass(faults);
+    if (found.stoppedBy) return found;
     found.faultsCovered = faults;
   }
-  return { ...found, ...moves.notes, faultsCovered: space.faults };
+  return { ...found, faultsCovered: space.faults };
 }

@@ -35,6 +35,8 @@ export async function shortestRuns(space: Space, goals: Goals, budget: Budget): 
   const isDone = () =>
     found.witnesses.size === goals.witnesses.size && found.endings.size === goals.endings.size;
   const seen = new Set<string>();
+  // The budget counts the places that are put by, as those are what takes memory.
+  let kept = 0;
   const byLength: Place[][] = [[{ world: firstWorld(space), draining: false }]];
 
   function note({ violations, world: { trail, faults } }: Draft): void {
@@ -98,7 +100,7 @@ export async function shortestRuns(space: Space, goals: Goals, budget: Budget): 
     for (let place = places.pop(); place; place = places.pop()) {
       const { world, draft, running, draining } = place;
       if (draft) note(draft);
-      if (isDone() || seen.size >= budget.states) return found;
+      if (isDone() || kept >= budget.states) return found;
       const key = `${keysOf(world, false).full} ${world.faults} ${running} ${draining} ${costOfStopping(place)}`;
       if (seen.has(key)) continue;
       if (seen.add(key).size % 256 === 0 && (await pause(budget))) return found;
@@ -106,6 +108,7 @@ export async function shortestRuns(space: Space, goals: Goals, budget: Budget): 
       if (end) noteEnd(end);
       else {
         const next = [...(draining ? drained(world) : written(place))];
+        kept += next.length;
         for (const [cost, each] of next.reverse()) (byLength[length + cost] ??= []).push(each);
       }
     }
