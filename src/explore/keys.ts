@@ -2,7 +2,8 @@
 
 import { hash } from 'node:crypto';
 import type { Facts } from '../../properties/facts.ts';
-import { cursorKey } from '../model/cursor.ts';
+import { type Cursor, cursorKey } from '../model/cursor.ts';
+import type { Batch } from '../model/operations.ts';
 import type { Row } from '../model/store/tables.ts';
 import { isWorker, queuesPolledBy, type World } from './world.ts';
 
@@ -39,6 +40,25 @@ function digestOnce(part: object): string {
   let known = digests.get(part);
   if (known === undefined) digests.set(part, (known = digest(JSON.stringify(part))));
   return known;
+}
+
+const places = new WeakMap<Cursor, string>();
+
+/**
+ * As `cursorKey`, but without the counts of a batch that was merely looked up. The protocol acts only on
+ * the counts that its own update returns, and the others would set apart every order of the members.
+ */
+function placeOf(cursor: Cursor): string {
+  if (!cursor.from) return cursorKey(cursor);
+  let place = places.get(cursor);
+  if (place === undefined) {
+    const { cursor: before, reply } = cursor.from;
+    const isLookUp = before.request.ask === 'store' && before.request.operation.op === 'findBatch';
+    const batch = isLookUp ? (reply.value as Batch | undefined) : undefined;
+    const read = batch ? [batch.id, batch.options, batch.cancelled, batch.failedCopies ?? []] : reply;
+    places.set(cursor, (place = digest(placeOf(before) + JSON.stringify(read))));
+  }
+  return place;
 }
 
 /** The snapshot follows from the store, and the settings never change. */
@@ -78,14 +98,16 @@ export interface Keys {
   full: string;
 }
 
-export function keysOf(world: World, symmetric: boolean): Keys {
+/** `exact` keeps apart even the worlds that differ only in what nobody reads. */
+export function keysOf(world: World, symmetric: boolean, exact = false): Keys {
+  const keyOf = exact ? cursorKey : placeOf;
   const { state, working, stale } = world;
   const actors = Object.entries(state.actors).flatMap(([name, actor]) => {
     if (!actor) return [];
     const { kept, ...work } = working.get(name) ?? {};
     const role = symmetric && isWorker(name) ? JSON.stringify(queuesPolledBy(world, name)) : name;
-    const doing = `${role} ${cursorKey(actor.cursor)} ${stale.includes(name)} ${textOf(work, asItIs)}`;
-    return { name, doing, reply: kept && actor.sent ? cursorKey(actor.sent.cursor) || 'first' : '' };
+    const doing = `${role} ${keyOf(actor.cursor)} ${stale.includes(name)} ${textOf(work, asItIs)}`;
+    return { name, doing, reply: kept && actor.sent ? keyOf(actor.sent.cursor) || 'first' : '' };
   });
   actors.sort((a, b) => (a.doing < b.doing ? -1 : a.doing > b.doing ? 1 : 0));
   const rename = symmetric ? renaming(actors.map(({ name }) => name).filter(isWorker)) : asItIs;

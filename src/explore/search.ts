@@ -13,7 +13,11 @@ export interface Reductions {
   hashing: boolean;
   symmetry: boolean;
   partialOrder: boolean;
+  /** Leave out of a state what nobody will read. */
+  forgetting: boolean;
 }
+
+const ALL_REDUCTIONS: Reductions = { hashing: true, symmetry: true, partialOrder: true, forgetting: true };
 
 export interface Budget {
   states: number;
@@ -59,7 +63,7 @@ export async function pause({ signal, deadline = Infinity }: Budget): Promise<Su
 export async function survey(
   space: Space,
   budget: Budget,
-  { hashing, symmetry, partialOrder }: Reductions = { hashing: true, symmetry: true, partialOrder: true },
+  { hashing, symmetry, partialOrder, forgetting }: Reductions = ALL_REDUCTIONS,
 ): Promise<Survey> {
   const found: Survey = {
     tested: new Set(),
@@ -106,7 +110,7 @@ export async function survey(
     const fewestFaults = new Map<string, number>();
 
     function isNew(world: World): boolean {
-      const { calm, full } = keysOf(world, symmetry);
+      const { calm, full } = keysOf(world, symmetry, !forgetting);
       if (world.faults === faults) return covered.size < covered.add(calm).size;
       if ((fewestFaults.get(full) ?? Infinity) <= world.faults) return false;
       fewestFaults.set(full, world.faults);

@@ -7,7 +7,7 @@ import { programs } from '../../src/scenario/generate.ts';
 import type { Family, Scenario } from '../../src/scenario/types.ts';
 import { jobNamesOf } from '../../src/scenario/walk.ts';
 
-export const UNREDUCED = { hashing: true, symmetry: false, partialOrder: false };
+export const UNREDUCED = { hashing: true, symmetry: false, partialOrder: false, forgetting: false };
 export const PLAIN = { ...UNREDUCED, hashing: false };
 
 export function spaceOf(program: Scenario, family: Family, workers: number, faults: number): Space {

@@ -68,6 +68,11 @@ describe('the reduced search', () => {
       },
     ],
     [
+      'a batch whose members fail and succeed in any order',
+      'database',
+      { jobs: { a: { outcomes: ['fail'] } }, requests: [[{ batch: ['a', 'b'], allowFailures: true }]] },
+    ],
+    [
       'claims in opposite orders',
       'database',
       {
