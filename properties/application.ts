@@ -4,7 +4,7 @@ import type { Scenario } from '../src/scenario/types.ts';
 import { CALL_BOUNDS, CAP_GUARANTEE } from '../src/scenario/vocabulary.ts';
 import { statementsOf } from '../src/scenario/walk.ts';
 import type { Facts } from './facts.ts';
-import { type Guarantee, isQueued } from './guarantee.ts';
+import { type Guarantee, isCommitted, isQueued } from './guarantee.ts';
 
 /** Nothing is owed for a request that failed before a job that makes the call, or its chain, was queued. */
 function isOwed(facts: Facts, callers: (string | undefined)[]): boolean {
@@ -47,6 +47,11 @@ const capKeepsSlots: Guarantee = {
     for (const { id, links, cap } of facts.catalog.chains.values()) {
       if (!cap?.waiting) continue;
       const copies = links.flatMap((link) => facts.copiesByJob.get(link.id) ?? []);
+      const dispatch = facts.catalog.dispatches.get(id);
+      // One of the first chains takes a slot only once it is dispatched. A later one is owed the slot that was freed.
+      const isLater = id.startsWith(`${cap.id}#`);
+      const wasStarted = dispatch && facts.returned.has(id) && isCommitted(facts, dispatch);
+      if (copies.length === 0 && !isLater && !wasStarted) continue;
       verify(
         facts.ended.has(id) || copies.some((copy) => isQueued(facts, copy)),
         () => 'a chain never ended, so its slot is lost',

@@ -22,14 +22,13 @@ export function modelTarget(family: Family, options: ModelOptions = {}): Target 
     );
   }
   const isExact = laravel.includes('.');
-  const behaviour = withSwitches(
-    laravelBehaviour(family, isExact ? laravel : `${laravel}.9999`),
-    options.switch,
-  );
+  const version = isExact ? laravel : `${laravel}.9999`;
+  const behaviour = withSwitches(laravelBehaviour(family, version), options.switch);
   return {
     name: `model-${family}`,
     family,
     behaviour,
+    version,
     needs: [],
     claims: [],
     conformance: true,

@@ -68,7 +68,8 @@ export function jobKeys(draft: Draft, hasStatements: boolean): Partial<Job> {
   if (uses(draft, 'tries', 0.7)) {
     // Statements can throw on every run, whatever the outcomes say.
     // So can the hand-off to a link whose model is gone.
-    const mustEnd = !hasStatements && !draft.features.has('model') && ['ok', 'fail'].includes(job.outcomes?.at(-1) ?? 'ok');
+    const mustEnd =
+      !hasStatements && !draft.features.has('model') && ['ok', 'fail'].includes(job.outcomes?.at(-1) ?? 'ok');
     job.tries = dice.pick(mustEnd ? [2, 2, 2, 3, 0] : [2, 2, 3]);
   }
   if (uses(draft, 'backoff', 0.6)) job.backoff = dice.pick(DURATIONS);
