@@ -1,11 +1,11 @@
 // An actor in this process: the model's protocol, with a real driver in place of the model's store.
 
-import { messageOf } from '../errors.ts';
+import { Inconclusive, messageOf } from '../errors.ts';
 import type { Command } from '../gate/command.ts';
 import type { Gate } from '../gate/gate.ts';
 import { resume } from '../model/cursor.ts';
 import type { Task } from '../model/observations.ts';
-import type { FailureKind, Reply, Request, Via } from '../model/operations.ts';
+import type { FailureKind, Operation, Reply, Request, Via } from '../model/operations.ts';
 import { actor } from '../model/protocol/actor.ts';
 import type { Steps } from '../model/protocol/process.ts';
 import type { Host } from '../run/target.ts';
@@ -31,6 +31,18 @@ const EXPECTED: Record<string, FailureKind | undefined> = {
   [SQLSTATE.abortedTransaction]: 'other',
 };
 
+/** The server is in trouble: it is going down, or out of memory, disk or connections. No driver is to blame. */
+const SERVER_STATE = /^(53|57P|58)/;
+const SERVER_REPLY = /^(OOM|MISCONF|LOADING|READONLY|MASTERDOWN|NOREPLICAS)\b/;
+
+/** Whether an operation that gave this result must have changed what is stored. */
+function mustStore(operation: Operation, result: unknown, conforms: boolean): boolean {
+  const { op } = operation;
+  if (op === 'push') return operation.envelopes.length > 0;
+  if (op === 'reserve' || op === 'acquire' || op === 'countJob') return Boolean(result);
+  return conforms && (op === 'release' || op === 'delete');
+}
+
 export class DriverProcess {
   /** The parts that its latest command may have changed for others to see. */
   readonly touched = new Set<PartName>();
@@ -41,6 +53,7 @@ export class DriverProcess {
   /** The fault that hit the present operation, and whether any has hit this process. */
   #fault?: FailureKind;
   #faulted = false;
+  #commands = 0;
 
   constructor(shared: Shared, gate: Gate) {
     this.#shared = shared;
@@ -66,6 +79,7 @@ export class DriverProcess {
   }
 
   #watched(command: Command): Command {
+    this.#commands++;
     const hit = (fault: FailureKind) => {
       this.#fault = fault;
       this.#faulted = true;
@@ -120,11 +134,19 @@ export class DriverProcess {
     const part = CHANGES[op];
     if (part) this.touched.add(part);
     this.#fault = undefined;
+    const before = this.#commands;
 
     try {
-      return { value: await run.translator.perform(this.#storage, via, operation, run.now) };
+      const value = await run.translator.perform(this.#storage, via, operation, run.now);
+      if (this.#commands > before || !mustStore(operation, value, this.#shared.conforms)) return { value };
+      throw new Nonsense(
+        `${op} returned without sending a command through the gate. It does nothing, does not await its work, ` +
+          'or uses a connection or data that its context did not give it',
+      );
     } catch (error) {
       const code = String((error as { code?: unknown } | undefined)?.code);
+      if (SERVER_STATE.test(code) || SERVER_REPLY.test(messageOf(error)))
+        throw new Inconclusive(`A server could not carry out ${op}: ${messageOf(error)}`);
       const duplicate = op === 'logFailed' && code === SQLSTATE.uniqueViolation;
       const failure = this.#fault ?? EXPECTED[code] ?? (this.#faulted || duplicate ? 'other' : undefined);
       if (failure === 'lost' && via !== 'redis') this.#storage.application(via).forget();

@@ -22,6 +22,8 @@ export interface Parts {
 export interface Shared {
   parts: Parts;
   behaviour: Behaviour;
+  /** Whether it is meant to behave like Laravel. */
+  conforms: boolean;
   prefix: string;
   usesPostgres: boolean;
   /** The data of in-memory stores in this run, by the function that made it. */

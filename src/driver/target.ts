@@ -1,5 +1,6 @@
 // Makes a target of a driver.
 
+import { setImmediate } from 'node:timers/promises';
 import { memoryLocks } from '../../drivers/memory/locks.ts';
 import { memoryQueue } from '../../drivers/memory/queue.ts';
 import { postgresLedger } from '../../drivers/postgres/ledger.ts';
@@ -11,6 +12,7 @@ import { EMPTY_SNAPSHOT, type Snapshot } from '../model/observations.ts';
 import type { SqlConnection, Via } from '../model/operations.ts';
 import type { Session, Target } from '../run/target.ts';
 import { settingsOf } from '../scenario/defaults.ts';
+import { watched } from '../supervise/watch.ts';
 import type { Driver, Part } from './api.ts';
 import { APPLICATION_SCHEMA } from './application-schema.ts';
 import { freeStep } from './memory-step.ts';
@@ -67,12 +69,13 @@ export function driverTarget(driver: Driver): Target {
         parts,
         behaviour,
         prefix,
+        conforms: driver.conformance ?? true,
         usesPostgres: needs.includes('postgres'),
         memory: new Map(),
       };
       try {
         if (shared.usesPostgres) await createTables(gate, parts);
-        return driverSession(shared, gate);
+        return await watched('open did not return', async () => driverSession(shared, gate));
       } catch (error) {
         await gate.close();
         throw new Inconclusive(`The driver ${driver.name} could not be set up: ${messageOf(error)}`);
@@ -104,6 +107,14 @@ function driverSession(shared: Shared, gate: Gate): Session {
   let run: RunState = newRun(settingsOf({ requests: [] }));
   let snapshot: Snapshot = EMPTY_SNAPSHOT;
 
+  function openProcess(): DriverProcess {
+    try {
+      return new DriverProcess(shared, gate);
+    } catch (error) {
+      throw new Inconclusive(`The driver's open threw: ${messageOf(error)}`);
+    }
+  }
+
   return {
     async begin(settings) {
       run = newRun(settings);
@@ -112,7 +123,7 @@ function driverSession(shared: Shared, gate: Gate): Session {
       await gate.reset();
     },
     async spawn(host) {
-      const process = idle.pop() ?? new DriverProcess(shared, gate);
+      const process = idle.pop() ?? openProcess();
       process.attach(host, run);
       active.add(process);
       return {
@@ -138,7 +149,15 @@ function driverSession(shared: Shared, gate: Gate): Session {
       run.now = now;
       await gate.setClock(now);
     },
-    probe: async () => inspector.probe?.(run.now),
+    async probe() {
+      // The run is over. Without a server it never yielded, so this is when a stray error or a signal is heard.
+      await setImmediate();
+      try {
+        return await inspector.probe?.(run.now);
+      } catch (error) {
+        throw new Inconclusive(`The driver's probe threw: ${messageOf(error)}`);
+      }
+    },
     close: () => gate.close(),
   };
 }

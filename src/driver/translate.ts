@@ -112,9 +112,12 @@ export class Translator {
       case 'clear':
       case 'listBatches':
         throw new Nonsense(`a driver has no operation for ${operation.op}`);
-      case 'acquire':
+      case 'acquire': {
         this.#lockKeys.add(operation.key);
-        return locks.acquire(operation.key, operation.owner, operation.seconds, operation.now);
+        const acquired = await locks.acquire(operation.key, operation.owner, operation.seconds, operation.now);
+        ensure(typeof acquired === 'boolean', 'acquire must return true or false', acquired);
+        return acquired;
+      }
       case 'unlock':
         return locks.release(operation.key, operation.owner);
       case 'createBatch':
@@ -125,8 +128,11 @@ export class Translator {
       }
       case 'growBatch':
         return ledger.grow(operation.id, operation.count);
-      case 'countJob':
-        return ledger.count(operation.id, operation.copy, operation.succeeded);
+      case 'countJob': {
+        const counts = await ledger.count(operation.id, operation.copy, operation.succeeded);
+        if (counts) ensure([counts.pending, counts.failed].every(Number.isInteger), 'count must return numbers', counts);
+        return counts;
+      }
       case 'finishBatch':
         return ledger.finish(operation.id);
       case 'cancelBatch':

@@ -5,12 +5,22 @@ import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import type { z } from 'zod';
 import { Inconclusive } from '../errors.ts';
+import { URL_VARIABLES } from '../services/urls.ts';
 import { launcherMessage, onLines, send } from './messages.ts';
 
 const START_SECONDS = 30;
 const OUTPUT_KEPT = 4000;
 /** What a dying process printed arrives by another pipe than the news of its death. */
 const LAST_WORDS_MS = 200;
+
+/** Kills the whole process group when descriptor 3 closes, which the kernel does however we end. */
+const WATCHDOG = `{ read -r _ <&3; kill -s KILL 0; } </dev/null >/dev/null 2>&1 &
+exec "$@" 3<&-`;
+
+/** Actors reach the servers through the gate, and have no use for their passwords. */
+function environment(): NodeJS.ProcessEnv {
+  return { ...process.env, [URL_VARIABLES.redis]: undefined, [URL_VARIABLES.postgres]: undefined };
+}
 
 export class Launcher {
   readonly ready: Promise<z.infer<typeof launcherMessage>>;
@@ -19,10 +29,10 @@ export class Launcher {
   readonly #ended: Promise<unknown>;
   #output = '';
 
-  constructor(name: string, [program = '', ...args]: string[]) {
+  constructor(name: string, command: string[]) {
     this.#name = name;
     // Its own process group: Ctrl-C is for the harness, which then ends its actors in good order.
-    const child = spawn(program, args, { detached: true });
+    const child = spawn('/bin/sh', ['-c', WATCHDOG, 'queuecheck', ...command], { detached: true, env: environment(), stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
     this.#child = child;
     const keep = (text: unknown) => (this.#output = (this.#output + String(text)).slice(0, OUTPUT_KEPT));
     child.stderr.on('data', keep);

@@ -1,6 +1,7 @@
 // A target whose actors are processes of another program.
 
 import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { withoutPlaces } from '../../properties/view.ts';
@@ -11,22 +12,30 @@ import { openGate } from '../gate/gate.ts';
 import { EMPTY_SNAPSHOT } from '../model/observations.ts';
 import type { Session } from '../run/target.ts';
 import { settingsOf } from '../scenario/defaults.ts';
-import { makeOwnedFolder, removeFolder } from '../services/folders.ts';
+import { makeOwnedFolder, removeFolder, removeStaleFolders } from '../services/folders.ts';
+import { isListening } from '../services/throwaway.ts';
 import type { Namespace } from '../services/types.ts';
 import { Launcher } from './launcher.ts';
 import { type Holdings, LARAVEL_SCHEMA, QUEUE_TABLES, readPostgres, readRedis } from './layout.ts';
 import { RemoteProcess } from './process.ts';
 
 const NOTHING: Holdings = { jobs: [], locks: [], anywhere: [] };
+/** A socket that answers for as long as its folder's owner lives, even in another container. */
+const IN_USE = 'in-use.sock';
 
 /** `name` is what messages call the program. */
 export async function remoteSession(name: string, command: string[], namespace: Namespace): Promise<Session> {
   const gate = await openGate(namespace);
+  await removeStaleFolders(tmpdir(), 'actors', (other) => isListening(join(other, IN_USE)));
   const folder = await makeOwnedFolder(tmpdir(), 'actors');
+  const inUse = createServer((socket) => socket.destroy())
+    .on('error', () => {})
+    .listen(join(folder, IN_USE));
   const launcher = new Launcher(name, command);
   async function close(): Promise<void> {
     await launcher.close();
     await gate.close();
+    inUse.close();
     await removeFolder(folder);
   }
 

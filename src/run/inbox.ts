@@ -1,17 +1,18 @@
 import { Inconclusive } from '../errors.ts';
+import { stepSeconds } from '../supervise/limit.ts';
+import { overdue } from '../supervise/watch.ts';
 import type { Message } from './target.ts';
-
-const ANSWER_SECONDS = 20;
 
 /** What one actor has said, in order. A silent actor makes the run inconclusive. */
 export class Inbox {
+  /** What has gone wrong if no message comes. */
+  readonly silence: string;
   readonly #messages: Message[] = [];
-  readonly #actor: string;
   #waiting?: (message: Message) => void;
   #timer?: NodeJS.Timeout;
 
   constructor(actor: string) {
-    this.#actor = actor;
+    this.silence = `${actor} neither sent a command nor finished`;
   }
 
   readonly put = (message: Message): void => {
@@ -25,7 +26,7 @@ export class Inbox {
     const message = this.#messages.shift();
     if (message) return message;
     if (this.#timer) this.#timer.refresh();
-    else this.#timer = setTimeout(() => this.#giveUp(), ANSWER_SECONDS * 1000);
+    else this.#timer = setTimeout(() => this.#giveUp(), stepSeconds() * 1000);
     return new Promise((resolve) => {
       this.#waiting = resolve;
     });
@@ -42,7 +43,6 @@ export class Inbox {
 
   #giveUp(): void {
     if (!this.#waiting) return;
-    const why = `${this.#actor} neither sent a command nor finished within ${ANSWER_SECONDS} s. The target hangs, or waits for real time.`;
-    this.put({ type: 'abort', error: new Inconclusive(why) });
+    this.put({ type: 'abort', error: new Inconclusive(overdue(this.silence)) });
   }
 }

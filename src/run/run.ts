@@ -52,7 +52,6 @@ export function effectMatcher(scenario: Scenario, text: string): (effect: Effect
 
 class Run {
   readonly #scenario: Scenario;
-  readonly #session: Session;
   readonly #settings: Settings;
   readonly #options: RunOptions;
   readonly #scheduler: Scheduler;
@@ -65,7 +64,6 @@ class Run {
 
   constructor(scenario: Scenario, session: Session, options: RunOptions, rehearsed: Rehearsed) {
     this.#scenario = scenario;
-    this.#session = session;
     this.#settings = settingsOf(scenario);
     this.#options = options;
     this.#refusals = new Refusals(rehearsed);
@@ -79,8 +77,8 @@ class Run {
   async perform(): Promise<History> {
     const { events } = this.#scheduler;
     const history: History = { settings: this.#settings, events, stepEnds: [], unmet: [] };
-    await this.#session.begin(this.#settings);
     try {
+      await this.#scheduler.run(this.#settings, async () => {
       for (const [index, step] of (this.#scenario.schedule ?? []).entries()) {
         if (!(await this.#step(step, index))) history.unmet.push(index);
         history.stepEnds.push(events.length);
@@ -88,10 +86,9 @@ class Run {
       await this.#drain();
       history.unmet.push(...this.#refusals.neverFired());
       await this.#outliveLocks();
+});
     } catch (error) {
       if (!(error instanceof Halt)) throw error;
-    } finally {
-      await this.#scheduler.close();
     }
     return history;
   }
@@ -228,7 +225,7 @@ class Run {
   /** Whether a lock would ever expire is seen by waiting for it. */
   async #outliveLocks(): Promise<void> {
     const { events, snapshot, catalog } = this.#scheduler;
-    events.push({ type: 'settled', snapshot, probe: await this.#session.probe?.() });
+    events.push({ type: 'settled', snapshot, probe: await this.#scheduler.probe() });
     if (snapshot.locks.length === 0) return;
     const longest = [...catalog.jobs.keys()].reduce(
       (most, job) => Math.max(most, lockOf(catalog, job)?.seconds ?? 0),

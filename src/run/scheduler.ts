@@ -3,7 +3,8 @@
 import { Inconclusive } from '../errors.ts';
 import { type Command, EPOCH } from '../gate/command.ts';
 import { EMPTY_SNAPSHOT, type Snapshot, type Task } from '../model/observations.ts';
-import type { Scenario } from '../scenario/types.ts';
+import type { Scenario, Settings } from '../scenario/types.ts';
+import { type Awaiting, watched } from '../supervise/watch.ts';
 import { emptyCatalog, register } from './catalog.ts';
 import { type Focus, markEffects, stateEffects } from './effects.ts';
 import type { Effect, Event } from './history.ts';
@@ -61,11 +62,30 @@ export class Scheduler {
   readonly #session: Session;
   readonly #options: SchedulerOptions;
   #tasks = 0;
+  #awaiting: Awaiting = () => {};
 
   constructor(scenario: Scenario, session: Session, options: SchedulerOptions) {
     this.#scenario = scenario;
     this.#session = session;
     this.#options = options;
+  }
+
+  /** Begins a run, does `work` under the time limit for a step, and ends the actors however that goes. */
+  async run(settings: Settings, work: () => Promise<void>): Promise<void> {
+    try {
+      await watched('The target did not begin a run', async (awaiting) => {
+        this.#awaiting = awaiting;
+        await this.#session.begin(settings);
+        await work();
+      });
+    } finally {
+      await this.close();
+    }
+  }
+
+  probe(): Promise<unknown> | undefined {
+    this.#awaiting('The probe did not return');
+    return this.#session.probe?.();
   }
 
   isBusy(name: string): boolean {
@@ -96,6 +116,7 @@ export class Scheduler {
     let actor = this.#actors.get(name);
     if (!actor) {
       const inbox = new Inbox(name);
+      this.#awaiting(`${name} did not start`);
       actor = { name, inbox, process: await this.#session.spawn(inbox.put) };
       this.#actors.set(name, actor);
     }
@@ -117,6 +138,7 @@ export class Scheduler {
     resume?.();
 
     for (;;) {
+      this.#awaiting(actor.inbox.silence);
       const message = await actor.inbox.next();
       if (message.type === 'abort') throw message.error;
       if (message.type === 'defect') this.halt(name, message.message);
@@ -153,8 +175,9 @@ export class Scheduler {
 
   async advance(seconds: number): Promise<void> {
     this.now += seconds;
+    this.#awaiting('The clock was not set');
     await this.#session.setClock(this.now);
-    this.snapshot = await this.#session.inspect();
+    this.snapshot = await this.#inspect();
     this.events.push({ type: 'advance', seconds, now: this.now, snapshot: this.snapshot });
   }
 
@@ -169,6 +192,11 @@ export class Scheduler {
       if (work) await process.kill();
       else process.release();
     }
+  }
+
+  #inspect(changed?: Command['server']): Promise<Snapshot> {
+    this.#awaiting('inspect did not return the stored state');
+    return this.#session.inspect(changed);
   }
 
   #takeMark(name: string, work: Work, message: Message & { type: 'mark' }): Effect[] {
@@ -191,6 +219,7 @@ export class Scheduler {
         `${name} sent ${MAX_COMMANDS_IN_A_TASK} commands without finishing: ${command.text()}`,
       );
     }
+    this.#awaiting('A server did not answer a command');
     const refused = this.shouldRefuse(name);
     work.faulted ||= refused;
     const passage = refused ? await command.refuse() : await command.pass();
@@ -229,6 +258,7 @@ export class Scheduler {
     const actor = this.#actors.get(name);
     this.#actors.delete(name);
     actor?.inbox.close();
+    this.#awaiting('An actor did not end when it was killed');
     await actor?.process.kill();
     await this.#settle(name, false);
   }
@@ -254,7 +284,7 @@ export class Scheduler {
     if (!changed && also.length === 0) return [];
 
     const before = this.snapshot;
-    const snapshot = await this.#session.inspect(changed && also.length === 0 ? changed : undefined);
+    const snapshot = await this.#inspect(changed && also.length === 0 ? changed : undefined);
     if (sameSnapshot(before, snapshot)) return [];
     this.snapshot = snapshot;
     const effects = stateEffects(this.catalog, before, snapshot, focus);

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Server } from '../gate/command.ts';
+import { connecting } from '../supervise/connections.ts';
 import { FAST_POSTGRES_ARGS } from './local-postgres.ts';
 import type { Log } from './programs.ts';
 import { START_LIMIT_MS, type RunningServer } from './throwaway.ts';
@@ -65,7 +66,7 @@ export async function startContainer(
     .start();
   const url = recipe.url(container.getMappedPort(recipe.port));
   const stop = async () => {
-    await container.stop();
+    await connecting(() => container.stop());
   };
 
   for (const deadline = Date.now() + START_LIMIT_MS; ; await sleep(50)) {

@@ -1,4 +1,5 @@
 import pg from 'pg';
+import { connecting } from '../supervise/connections.ts';
 import { ANSWER_LIMIT_MS, ID_PATTERN, type Tenancy } from './tenancy.ts';
 import { postgresConfig } from './urls.ts';
 
@@ -18,7 +19,7 @@ export async function connectPostgresTenancy(url: string): Promise<Tenancy> {
   // A lost connection is reported by the next query.
   client.on('error', () => {});
   try {
-    await client.connect();
+    await connecting(() => client.connect());
     // The claims must outlast any idle timeout. The setting exists since Postgres 14.
     await client.query(`SET lock_timeout = '10s';
       SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'idle_session_timeout'`);

@@ -1,4 +1,5 @@
 import { Redis, type RedisOptions } from 'ioredis';
+import { connecting } from '../supervise/connections.ts';
 import { ANSWER_LIMIT_MS, ID_PATTERN, type Tenancy } from './tenancy.ts';
 import { redisOptions } from './urls.ts';
 
@@ -28,7 +29,7 @@ export async function connectRedisTenancy(url: string): Promise<Tenancy> {
     let reason: unknown;
     const client = new Redis(settings).on('error', (error) => (reason ??= error));
     try {
-      await client.connect();
+      await connecting(() => client.connect());
       if (db) await client.select(db);
       return await work(client);
     } catch (error) {
@@ -43,7 +44,7 @@ export async function connectRedisTenancy(url: string): Promise<Tenancy> {
     create: (id) =>
       withConnection(async (client) => {
         // An ACL may forbid channels. A namespace without a claim gets no marker, so it is never swept.
-        const isClaimed = await subscriber.subscribe(nameOf(id)).then(Boolean, () => false);
+        const isClaimed = await connecting(() => subscriber.subscribe(nameOf(id))).then(Boolean, () => false);
         if (isClaimed) await client.set(nameOf(id), MARKER_VALUE);
         return `${nameOf(id)}:`;
       }),

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Inconclusive, messageOf } from '../errors.ts';
 import type { Server } from '../gate/command.ts';
+import { connecting } from '../supervise/connections.ts';
 import { connectPostgresTenancy } from './postgres-tenancy.ts';
 import type { Log } from './programs.ts';
 import { connectRedisTenancy } from './redis-tenancy.ts';
@@ -97,7 +98,7 @@ async function openService(server: Server, givenUrl: string | undefined, log: Lo
   const { connect } = CLIENTS[server];
   const greet = async (url: string) => (await connect(url)).disconnect();
   const { url, stop } =
-    givenUrl === undefined ? await startServer(server, greet, log) : { url: givenUrl, stop: async () => {} };
+    givenUrl === undefined ? await connecting(() => startServer(server, greet, log)) : { url: givenUrl, stop: async () => {} };
   const tenancy = await connect(url).catch(async (error: unknown) => {
     await stop();
     const advice = givenUrl
