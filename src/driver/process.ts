@@ -31,6 +31,9 @@ const EXPECTED: Record<string, FailureKind | undefined> = {
   [SQLSTATE.abortedTransaction]: 'other',
 };
 
+/** In one operation, or for each job of a push. Nobody else moves meanwhile, so polling would never end. */
+const MOST_COMMANDS = 1000;
+
 /** The server is in trouble: it is going down, or out of memory, disk or connections. No driver is to blame. */
 const SERVER_STATE = /^(53|57P|58)/;
 const SERVER_REPLY = /^(OOM|MISCONF|LOADING|READONLY|MASTERDOWN|NOREPLICAS)\b/;
@@ -53,7 +56,9 @@ export class DriverProcess {
   /** The fault that hit the present operation, and whether any has hit this process. */
   #fault?: FailureKind;
   #faulted = false;
+  /** How many commands the present operation has sent, and may send. */
   #commands = 0;
+  #allowed = Infinity;
 
   constructor(shared: Shared, gate: Gate) {
     this.#shared = shared;
@@ -79,7 +84,10 @@ export class DriverProcess {
   }
 
   #watched(command: Command): Command {
-    this.#commands++;
+    if (++this.#commands > this.#allowed) {
+      const why = `One operation of the driver sent ${this.#allowed} commands without returning. Does it poll? The last: ${command.text()}`;
+      this.#job?.host({ type: 'abort', error: new Inconclusive(why) });
+    }
     const hit = (fault: FailureKind) => {
       this.#fault = fault;
       this.#faulted = true;
@@ -134,11 +142,12 @@ export class DriverProcess {
     const part = CHANGES[op];
     if (part) this.touched.add(part);
     this.#fault = undefined;
-    const before = this.#commands;
+    this.#commands = 0;
+    this.#allowed = MOST_COMMANDS * (op === 'push' ? Math.max(1, operation.envelopes.length) : 1);
 
     try {
       const value = await run.translator.perform(this.#storage, via, operation, run.now);
-      if (this.#commands > before || !mustStore(operation, value, this.#shared.conforms)) return { value };
+      if (this.#commands > 0 || !mustStore(operation, value, this.#shared.conforms)) return { value };
       throw new Nonsense(
         `${op} returned without sending a command through the gate. It does nothing, does not await its work, ` +
           'or uses a connection or data that its context did not give it',

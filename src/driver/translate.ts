@@ -114,7 +114,12 @@ export class Translator {
         throw new Nonsense(`a driver has no operation for ${operation.op}`);
       case 'acquire': {
         this.#lockKeys.add(operation.key);
-        const acquired = await locks.acquire(operation.key, operation.owner, operation.seconds, operation.now);
+        const acquired = await locks.acquire(
+          operation.key,
+          operation.owner,
+          operation.seconds,
+          operation.now,
+        );
         ensure(typeof acquired === 'boolean', 'acquire must return true or false', acquired);
         return acquired;
       }
@@ -130,7 +135,12 @@ export class Translator {
         return ledger.grow(operation.id, operation.count);
       case 'countJob': {
         const counts = await ledger.count(operation.id, operation.copy, operation.succeeded);
-        if (counts) ensure([counts.pending, counts.failed].every(Number.isInteger), 'count must return numbers', counts);
+        if (counts)
+          ensure(
+            [counts.pending, counts.failed].every(Number.isInteger),
+            'count must return numbers',
+            counts,
+          );
         return counts;
       }
       case 'finishBatch':

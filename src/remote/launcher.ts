@@ -32,7 +32,11 @@ export class Launcher {
   constructor(name: string, command: string[]) {
     this.#name = name;
     // Its own process group: Ctrl-C is for the harness, which then ends its actors in good order.
-    const child = spawn('/bin/sh', ['-c', WATCHDOG, 'queuecheck', ...command], { detached: true, env: environment(), stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
+    const child = spawn('/bin/sh', ['-c', WATCHDOG, 'queuecheck', ...command], {
+      detached: true,
+      env: environment(),
+      stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+    });
     this.#child = child;
     const keep = (text: unknown) => (this.#output = (this.#output + String(text)).slice(0, OUTPUT_KEPT));
     child.stderr.on('data', keep);

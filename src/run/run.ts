@@ -79,14 +79,14 @@ class Run {
     const history: History = { settings: this.#settings, events, stepEnds: [], unmet: [] };
     try {
       await this.#scheduler.run(this.#settings, async () => {
-      for (const [index, step] of (this.#scenario.schedule ?? []).entries()) {
-        if (!(await this.#step(step, index))) history.unmet.push(index);
-        history.stepEnds.push(events.length);
-      }
-      await this.#drain();
-      history.unmet.push(...this.#refusals.neverFired());
-      await this.#outliveLocks();
-});
+        for (const [index, step] of (this.#scenario.schedule ?? []).entries()) {
+          if (!(await this.#step(step, index))) history.unmet.push(index);
+          history.stepEnds.push(events.length);
+        }
+        await this.#drain();
+        history.unmet.push(...this.#refusals.neverFired());
+        await this.#outliveLocks();
+      });
     } catch (error) {
       if (!(error instanceof Halt)) throw error;
     }

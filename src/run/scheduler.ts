@@ -21,10 +21,16 @@ export interface SchedulerOptions {
 
 const MAX_TASKS = 5_000;
 const MAX_COMMANDS_IN_A_TASK = 100_000;
+/** Each step reads them all, so a job that multiplies would take very long to reach the limit on tasks. */
+const MAX_STORED_JOBS = 1_000;
+/** On the sync queue jobs run inside each other, and the stack is finite. */
+const MAX_JOBS_IN_A_TASK = 150;
+const FOR_EVER = 'Does a job run for ever?';
 
 interface Work extends Focus {
   faulted: boolean;
   commands: number;
+  jobs: number;
   /** The command whose reply is being kept. */
   kept?: Command;
   blocked?: Command;
@@ -111,7 +117,7 @@ export class Scheduler {
   async start(name: string, task: Task): Promise<void> {
     const { maxTasks = MAX_TASKS } = this.#options;
     if (++this.#tasks > maxTasks) {
-      throw new Inconclusive(`The queue had not emptied after ${maxTasks} polls. Does a job run for ever?`);
+      throw new Inconclusive(`The queue had not emptied after ${maxTasks} polls. ${FOR_EVER}`);
     }
     let actor = this.#actors.get(name);
     if (!actor) {
@@ -123,7 +129,7 @@ export class Scheduler {
     if (task.kind === 'request') register(this.catalog, task.actions);
     this.events.push({ type: 'task', actor: name, task });
     const { process } = actor;
-    actor.work = { faulted: false, commands: 0, locking: [], resume: () => process.start(task) };
+    actor.work = { faulted: false, commands: 0, jobs: 0, locking: [], resume: () => process.start(task) };
   }
 
   /** Lets a busy actor run up to its next command, which is then sent, or its next effect, or its end. */
@@ -201,6 +207,10 @@ export class Scheduler {
 
   #takeMark(name: string, work: Work, message: Message & { type: 'mark' }): Effect[] {
     const { mark } = message;
+    if (mark.mark === 'start' && ++work.jobs > MAX_JOBS_IN_A_TASK)
+      throw new Inconclusive(
+        `${name} had not finished after ${MAX_JOBS_IN_A_TASK} jobs on the sync queue. ${FOR_EVER}`,
+      );
     const script = noteMark(this.#scenario, { catalog: this.catalog, runsOf: this.#runsOf }, work, mark);
     const effects = markEffects(this.catalog, mark, this.snapshot);
     this.events.push({ type: 'mark', actor: name, mark, script, effects });
@@ -286,6 +296,10 @@ export class Scheduler {
     const before = this.snapshot;
     const snapshot = await this.#inspect(changed && also.length === 0 ? changed : undefined);
     if (sameSnapshot(before, snapshot)) return [];
+    if (snapshot.jobs.length > MAX_STORED_JOBS)
+      throw new Inconclusive(
+        `More than ${MAX_STORED_JOBS} jobs were queued at once. ${FOR_EVER} For a large workload, use simulate.`,
+      );
     this.snapshot = snapshot;
     const effects = stateEffects(this.catalog, before, snapshot, focus);
     this.events.push({ type: 'state', actor: name, also, snapshot, effects });

@@ -98,7 +98,9 @@ async function openService(server: Server, givenUrl: string | undefined, log: Lo
   const { connect } = CLIENTS[server];
   const greet = async (url: string) => (await connect(url)).disconnect();
   const { url, stop } =
-    givenUrl === undefined ? await connecting(() => startServer(server, greet, log)) : { url: givenUrl, stop: async () => {} };
+    givenUrl === undefined
+      ? await connecting(() => startServer(server, greet, log))
+      : { url: givenUrl, stop: async () => {} };
   const tenancy = await connect(url).catch(async (error: unknown) => {
     await stop();
     const advice = givenUrl

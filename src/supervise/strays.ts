@@ -32,12 +32,10 @@ export function catchStrays(): void {
   process.on('unhandledRejection', (reason) =>
     raise(`A promise was rejected and nothing awaited it: ${messageOf(reason)}${placeOf(reason)}.`),
   );
-  process.on('uncaughtException', (error: unknown) =>
-    raise(
-      error instanceof Error && error.name === SPIN
-        ? spinning(placeOf(error))
-        : `An error was thrown outside any operation: ${messageOf(error)}${placeOf(error)}.`,
-    ),
-  );
+  process.on('uncaughtException', (error: unknown) => {
+    // The loop has yet to be ended, and whatever promises settle until then are discarded with it.
+    if (error instanceof Error && error.name === SPIN) setImmediate(raise, spinning(placeOf(error)));
+    else raise(`An error was thrown outside any operation: ${messageOf(error)}${placeOf(error)}.`);
+  });
   watchConnections();
 }

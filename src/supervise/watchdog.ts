@@ -12,6 +12,7 @@ const REPORT = `process._fatalException(Object.assign(new Error(), { name: '${SP
 onPulseLost(workerData as Pulse, () => {
   const session = new Session();
   session.connectToMainThread();
-  session.post('Runtime.evaluate', { expression: REPORT });
-  session.post('Runtime.terminateExecution', () => session.disconnect());
+  session.post('Runtime.evaluate', { expression: REPORT }, () =>
+    session.post('Runtime.terminateExecution', () => session.disconnect()),
+  );
 });
