@@ -34,10 +34,6 @@ const EXPECTED: Record<string, FailureKind | undefined> = {
 /** In one operation, or for each job of a push. Nobody else moves meanwhile, so polling would never end. */
 const MOST_COMMANDS = 1000;
 
-/** The server is in trouble: it is going down, or out of memory, disk or connections. No driver is to blame. */
-const SERVER_STATE = /^(53|57P|58)/;
-const SERVER_REPLY = /^(OOM|MISCONF|LOADING|READONLY|MASTERDOWN|NOREPLICAS)\b/;
-
 /** Whether an operation that gave this result must have changed what is stored. */
 function mustStore(operation: Operation, result: unknown, conforms: boolean): boolean {
   const { op } = operation;
@@ -154,8 +150,6 @@ export class DriverProcess {
       );
     } catch (error) {
       const code = String((error as { code?: unknown } | undefined)?.code);
-      if (SERVER_STATE.test(code) || SERVER_REPLY.test(messageOf(error)))
-        throw new Inconclusive(`A server could not carry out ${op}: ${messageOf(error)}`);
       const duplicate = op === 'logFailed' && code === SQLSTATE.uniqueViolation;
       const failure = this.#fault ?? EXPECTED[code] ?? (this.#faulted || duplicate ? 'other' : undefined);
       if (failure === 'lost' && via !== 'redis') this.#storage.application(via).forget();
