@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import { APPLICABLE, type BullmqTargetOptions, bullmqTarget } from '../dist/drivers/bullmq/target.js';
 import { deliveryLimit } from '../dist/properties/deliveries.js';
+import { outcomeOf } from '../dist/properties/outcome.js';
 import { messageOf } from '../dist/src/errors.js';
 import { savedCase } from '../dist/src/report/save.js';
 import type { Target } from '../dist/src/run/target.js';
@@ -87,13 +88,17 @@ function cell(
   name: string,
   files: Map<string, string>,
 ) {
+  const isOwn = target.guarantees?.some((guarantee) => guarantee.name === name);
   const finding = findings.find(({ property }) => property === name);
   if (finding) {
     const file = `${CASES}/${id}/${name}.yaml`;
-    files.set(file, formatScenario(savedCase(finding, target.name)));
+    const saved = savedCase(finding, target.name);
+    const { runs } = outcomeOf(finding.trial.history, finding.trial.facts.catalog);
+    // `replay` does not know the guarantee that was lent to this target, so the file expects the runs.
+    const isLent = isOwn && target.conformance;
+    files.set(file, formatScenario(isLent ? { ...saved, finding: undefined, expect: { runs } } : saved));
     return target.claims.includes(name) ? `[**broken**](${file})` : `[broken](${file})`;
   }
-  const isOwn = target.guarantees?.some((guarantee) => guarantee.name === name);
   if (!isOwn && applicable?.includes(name) === false) return 'not applicable';
   return coverage.tested[name] ? `not broken in ${coverage.tested[name]}` : 'not reached';
 }

@@ -1,0 +1,15 @@
+name: b was queued twice
+target: laravel-redis
+finding: chain-link-once
+settings: { workers: 2 }
+jobs:
+  a: { tries: 2 }
+requests:
+  - - chain: [a, b]
+schedule:
+  - run: r1
+  - { run: w1, until: reserve a }
+  - advance: 90
+  - run: w2
+expect:
+  violates: chain-link-once

@@ -1,0 +1,10 @@
+name: b was queued beside its twin a
+target: laravel-redis
+finding: unique-excludes
+jobs:
+  a: { class: Twin, unique: true }
+  b: { class: Twin, unique: true }
+requests:
+  - - batch: [a, b]
+expect:
+  violates: unique-excludes

@@ -1,0 +1,10 @@
+name: a ran although its transaction was undone
+target: memory
+finding: rollback-discards
+requests:
+  - - transaction: [{ dispatch: a }]
+schedule:
+  - { run: r1, until: push a }
+  - drop: r1
+expect:
+  violates: rollback-discards
