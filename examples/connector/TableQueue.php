@@ -4,9 +4,10 @@ declare(strict_types=1);
 
 namespace Example;
 
+use Illuminate\Database\Connection;
 use Illuminate\Support\Facades\DB;
 
-/** One row for each job, on the application's connection. Each change is one statement. */
+/** One row for each job, on the connection that the config names. Each change is one statement. */
 final class TableQueue extends ExampleQueue
 {
     public const SCHEMA = <<<'SQL'
@@ -16,9 +17,18 @@ final class TableQueue extends ExampleQueue
         );
         SQL;
 
+    private Connection $db;
+
+    /** @param array<string, mixed> $config */
+    public function __construct(array $config)
+    {
+        parent::__construct($config);
+        $this->db = DB::connection($config['connection']);
+    }
+
     protected function store(string $queue, string $payload, ?int $dueAt): void
     {
-        DB::table('example_work')->insert(['lane' => $queue, 'body' => $payload, 'due_at' => $dueAt ?? $this->currentTime()]);
+        $this->db->table('example_work')->insert(['lane' => $queue, 'body' => $payload, 'due_at' => $dueAt ?? $this->currentTime()]);
     }
 
     // Outside a transaction Laravel sends a statement again when its reply is lost, and a second
@@ -26,7 +36,7 @@ final class TableQueue extends ExampleQueue
     protected function reserve(string $queue): ?ExampleJob
     {
         $now = $this->currentTime();
-        $row = DB::transaction(fn (): ?object => DB::selectOne(
+        $row = $this->db->transaction(fn (): ?object => $this->db->selectOne(
             'UPDATE example_work SET taken = true, takes = takes + 1, due_at = ? WHERE position = (
                 SELECT position FROM example_work WHERE lane = ? AND due_at <= ?
                 ORDER BY position LIMIT 1 FOR UPDATE SKIP LOCKED
@@ -39,7 +49,7 @@ final class TableQueue extends ExampleQueue
 
     public function putBack(ExampleJob $job, int $delay): void
     {
-        DB::transaction(fn (): bool => DB::statement(
+        $this->db->transaction(fn (): bool => $this->db->statement(
             'WITH old AS (DELETE FROM example_work WHERE position = ?)
              INSERT INTO example_work (lane, body, takes, due_at) VALUES (?, ?, ?, ?)',
             [$job->getJobId(), $job->getQueue(), $job->getRawBody(), $job->attempts(), $this->availableAt($delay)],
@@ -48,12 +58,12 @@ final class TableQueue extends ExampleQueue
 
     public function remove(ExampleJob $job): void
     {
-        DB::transaction(fn (): int => DB::table('example_work')->where('position', $job->getJobId())->delete());
+        $this->db->transaction(fn (): int => $this->db->table('example_work')->where('position', $job->getJobId())->delete());
     }
 
     protected function sizes(string $queue): array
     {
-        return (array) DB::selectOne(
+        return (array) $this->db->selectOne(
             'SELECT count(*) FILTER (WHERE due) AS pending, count(*) FILTER (WHERE NOT due AND NOT taken) AS delayed,
                 count(*) FILTER (WHERE NOT due AND taken) AS reserved
              FROM (SELECT due_at <= ? AS due, taken FROM example_work WHERE lane = ?) work',
