@@ -2,13 +2,14 @@
 // asks for something that is present: taking anything out of a program never adds a feature.
 import { overlapsOf } from './defaults.ts';
 import type { Job, Scenario, Statement, TransactionOutcome, WrittenSettings } from './types.ts';
-import { blocksOf, membersOf, type Placed, statementsOf } from './walk.ts';
+import { blocksOf, membersOf, ownJobsOf, type Placed, statementsOf } from './walk.ts';
 
 interface Definition<Name = string> {
   implies?: Name[];
   statement?: (statement: Statement, placed: Placed) => boolean;
   job?: (job: Partial<Job>) => boolean;
   settings?: (settings: WrittenSettings) => boolean;
+  program?: (scenario: Scenario) => boolean;
 }
 
 /** Lets `implies` name only the table's own keys. */
@@ -23,6 +24,16 @@ const isAny =
   (...words: string[]) =>
   (statement: Statement) =>
     words.some((word) => word in statement);
+
+/** The unique jobs that are links of a chain or members of a batch. */
+export function groupedUniqueJobs(scenario: Scenario): string[] {
+  const unique = Object.entries(scenario.jobs ?? {}).flatMap(([name, job]) => (job.unique ? name : []));
+  if (unique.length === 0) return [];
+  const grouped = statementsOf(scenario).flatMap(({ statement }) =>
+    isAny('chain', 'batch', 'add', 'followedBy', 'prepend', 'append')(statement) ? ownJobsOf(statement) : [],
+  );
+  return unique.filter((name) => grouped.includes(name));
+}
 
 const isOtherQueue = (queue: string | undefined) => queue !== undefined && queue !== 'default';
 
@@ -57,6 +68,7 @@ const DEFINITIONS = defineFeatures({
   beforeCommit: { statement: (s) => 'dispatch' in s && s.afterCommit === false },
   unique: { job: (job) => job.unique === true },
   untilProcessing: { implies: ['unique'], job: (job) => job.unique === 'untilProcessing' },
+  uniqueInGroup: { implies: ['unique'], program: (scenario) => groupedUniqueJobs(scenario).length > 0 },
   uniqueFor: { implies: ['unique'], job: (job) => Boolean(job.unique) && (job.uniqueFor ?? 0) > 0 },
   delay: { statement: (s) => 'dispatch' in s && s.delay !== undefined },
   queues: {
@@ -125,11 +137,12 @@ export function featuresOf(scenario: Scenario): Set<Feature> {
   const statements = statementsOf({ ...scenario, requests: [...scenario.requests, commands] });
   const jobs = Object.values(scenario.jobs ?? {});
   const present = FEATURES.filter((feature) => {
-    const { statement, job, settings } = DEFINITIONS[feature];
+    const { statement, job, settings, program } = DEFINITIONS[feature];
     return (
       statements.some((placed) => statement?.(placed.statement, placed)) ||
       jobs.some((entry) => job?.(entry)) ||
-      settings?.(scenario.settings ?? {})
+      settings?.(scenario.settings ?? {}) ||
+      program?.(scenario)
     );
   });
   return new Set(present.flatMap(withImplied));

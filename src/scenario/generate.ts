@@ -3,10 +3,11 @@ import type fc from 'fast-check';
 import { type Dice, withDice } from './dice.ts';
 import { type Draft, hasRoom, uniqueClass, uses } from './draft.ts';
 import { extraSettings, operations } from './extras.ts';
-import type { Feature } from './features.ts';
+import { type Feature, groupedUniqueJobs } from './features.ts';
 import { jobNameAt, numbered } from './names.ts';
 import { block } from './statements.ts';
 import { chooseFeatures } from './swarm.ts';
+import { withoutKey } from './trim.ts';
 import type { Scenario, Settings, Statement } from './types.ts';
 import { renameIn } from './walk.ts';
 
@@ -40,6 +41,11 @@ function program(dice: Dice, without: readonly Feature[]): Scenario {
   }
   while (requests.length < 3 && hasRoom(draft) && dice.chance(0.7)) requests.push(request());
   requests.push(...operations(draft, requests.flat()));
+  // Which jobs are grouped is known only now.
+  const excluded = without.includes('uniqueInGroup')
+    ? groupedUniqueJobs({ jobs: Object.fromEntries(draft.jobs), requests })
+    : [];
+  for (const name of excluded) draft.jobs.set(name, withoutKey(draft.jobs.get(name) ?? {}, 'unique'));
   const jobs = [...draft.jobs].filter(([, keys]) => Object.keys(keys).length > 0);
   return {
     ...(Object.keys(settings).length > 0 && { settings }),
