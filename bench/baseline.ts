@@ -9,10 +9,10 @@ import { actorsOf } from '../dist/src/run/run.js';
 import { Halt, Scheduler } from '../dist/src/run/scheduler.js';
 import type { Session, Target } from '../dist/src/run/target.js';
 import { queuesOf, settingsOf } from '../dist/src/scenario/defaults.js';
-import { programs } from '../dist/src/scenario/generate.js';
 import { plan } from '../dist/src/scenario/plan.js';
 import type { Scenario } from '../dist/src/scenario/types.js';
 import { jobNamesOf } from '../dist/src/scenario/walk.js';
+import { spaceOf } from '../dist/src/search/round.js';
 
 /** About the length of a run, so that most faults fall inside it. */
 const MOVES = 60;
@@ -34,9 +34,11 @@ const faults = fc.array(
 type Faults = typeof faults extends fc.Arbitrary<infer Value> ? Value : never;
 
 /** Races need two workers. */
-const racingPrograms = programs().map((program) =>
-  settingsOf(program).workers > 1 ? program : { ...program, settings: { ...program.settings, workers: 2 } },
-);
+function racingPrograms({ unsupported = [] }: Target) {
+  return spaceOf({ without: unsupported, faults: 2 }).programs.map((program) =>
+    settingsOf(program).workers > 1 ? program : { ...program, settings: { ...program.settings, workers: 2 } },
+  );
+}
 
 /** Without `order`, each actor runs to the end of its task. */
 async function run(session: Session, program: Scenario, planned: Faults, order?: fc.Scheduler) {
@@ -133,6 +135,7 @@ export interface Attempt {
 
 export interface Budget {
   findSeconds: number;
+  runs?: number;
   /** 0 for no shrinking. */
   shrinkSeconds: number;
 }
@@ -149,7 +152,7 @@ export async function baseline(
   let smallest: { program: Scenario; steps: number } | undefined;
 
   const property = fc.asyncProperty(
-    racingPrograms,
+    racingPrograms(target),
     faults,
     fc.scheduler(),
     async (program, planned, order) => {
@@ -171,7 +174,7 @@ export async function baseline(
   );
   const details = await fc.check(property, {
     seed,
-    numRuns: Number.MAX_SAFE_INTEGER,
+    numRuns: budget.runs ?? Number.MAX_SAFE_INTEGER,
     endOnFailure: budget.shrinkSeconds === 0,
   });
   if (details.counterexample && !attempt.found) throw details.errorInstance;

@@ -83,12 +83,25 @@ async function hunt(target: Target, session: Session, settings: HuntSettings): P
   return { ...hunted, optimal: scenario && (await isOptimal(bench, scenario, settings.optimumRuns)) };
 }
 
+/** A counterexample that also fails without the planted bug has not caught it. */
+async function disownStrays(clean: Bench, attempts: OurAttempt[]): Promise<void> {
+  for (const scenario of new Set(attempts.map((attempt) => attempt.scenario))) {
+    if (!scenario || !(await clean.attempt(scenario)).mismatch) continue;
+    console.error(`This does not conform even without a planted bug: ${JSON.stringify(scenario)}`);
+    for (const attempt of attempts) if (attempt.scenario === scenario) attempt.found = false;
+  }
+}
+
 const settings = JSON.parse(process.argv[2] ?? '') as HuntSettings;
 const plot = await Plot.open();
 try {
   for (const bug of settings.bugs) {
-    const hunted = await plot.with(bugNamed(bug), (options) =>
-      withSession(options, (target, session) => hunt(target, session, settings)),
+    const planted = bugNamed(bug);
+    const [hunted, options] = await plot.with(planted, (given) =>
+      withSession(given, async (target, session) => [await hunt(target, session, settings), given] as const),
+    );
+    await withSession({ ...options, target: planted.target }, (target, session) =>
+      disownStrays(targetBench(target, session), hunted.ours),
     );
     console.log(JSON.stringify({ bug, ...hunted } satisfies Hunted));
   }

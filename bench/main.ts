@@ -6,11 +6,12 @@ import { openServices } from '../dist/src/services/services.js';
 import { URL_VARIABLES } from '../dist/src/services/urls.js';
 import { BUGS, bugNamed } from '../test/planted/bugs.ts';
 import { useTools } from '../test/support/tools.ts';
+import { exploreRows } from './explore.ts';
 import { huntAll, plantedSections } from './planted.ts';
 import { laravelRows, memoryRows, stepRows } from './speed.ts';
 import { type Row, table } from './table.ts';
 
-const MEASURES = ['planted', 'steps', 'laravel', 'memory'] as const;
+const MEASURES = ['planted', 'steps', 'laravel', 'memory', 'explore'] as const;
 
 const flags = new Command('npm run bench --')
   .option('--quick', 'two seeds, and short timings')
@@ -35,6 +36,7 @@ const ROWS: Record<string, () => Promise<Row[]>> = {
   steps: () => stepRows(quick ? 0.5 : 2),
   laravel: () => laravelRows(quick ? 3 : 12),
   memory: () => memoryRows(quick ? 300 : 2000),
+  explore: exploreRows,
 };
 
 useTools();
@@ -52,7 +54,7 @@ try {
   for (const measure of measures) rows.push(...((await ROWS[measure]?.()) ?? []));
   if (rows.length > 0)
     print(
-      '### Speed and memory',
+      '### Speed, memory and `explore`',
       table(
         ['Measure', 'Goal', 'Figure'],
         rows.map(({ measure, goal, figure }) => [measure, goal, figure]),

@@ -115,10 +115,10 @@ function withFreshProcesses(session: Session): Session {
 }
 
 export async function laravelRows(programs: number): Promise<Row[]> {
-  const space = spaceOf({ without: [], faults: 2 });
   return withSession(
     { target: 'laravel-redis', ...laravelOptions(PLANTED_LARAVEL) },
     async (target, session) => {
+      const space = spaceOf({ without: target.unsupported ?? [], faults: 2 });
       async function runsASecond(on: Session): Promise<number> {
         const start = performance.now();
         let runs = 0;

@@ -109,7 +109,7 @@ export const TOUR: Scenario[] = [
   },
   twins({ unique: 'untilProcessing', tries: 2, outcomes: ['release', 'ok'] }),
   of(
-    { b: { afterCommit: true }, c: { afterCommit: true } },
+    { b: { afterCommit: true, unique: true }, c: { afterCommit: true } },
     {
       transaction: [{ dispatch: 'a' }, { dispatch: 'b' }, { dispatch: 'c', afterCommit: false }],
       outcomes: ['rollback'],

@@ -47,3 +47,20 @@ export function sweepCommand(prefix: string, now: number): Buffer {
 export function remainingCommand(key: Buffer, now: number, unitsPerSecond: number): Buffer {
   return encodeCommand(['EVAL', REMAINING, 1, key, now, unitsPerSecond]);
 }
+
+/** Common commands that give no key a lifetime, so that no sweep need follow them. */
+const TIMELESS = new Set(
+  'del get lindex llen lpop lpush lrange lrem rpop rpush zadd zcard zrange zrangebyscore zrem zremrangebyrank'.split(
+    ' ',
+  ),
+);
+const PLAIN_CALL = /\bredis\.p?call\(\s*(['"])(\w+)\1\s*,/g;
+
+/** False only where it is certain: a script must name each of its commands in plain text. */
+export function mayGiveLifetime(name: string, [script]: Buffer[]): boolean {
+  if (name !== 'eval' || !script) return !TIMELESS.has(name);
+  const rest = script
+    .toString('latin1')
+    .replace(PLAIN_CALL, (call, _, command: string) => (TIMELESS.has(command.toLowerCase()) ? '' : call));
+  return /\b(redis|server|_G|load|loadstring|getfenv)\b/.test(rest);
+}

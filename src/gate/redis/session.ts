@@ -4,7 +4,7 @@ import type { Link } from '../link.ts';
 import { answered, type Outcome, type Request, type Session } from '../session.ts';
 import { Splitter } from '../splitter.ts';
 import { objection } from './guard.ts';
-import { remainingCommand } from './lifetimes.ts';
+import { mayGiveLifetime, remainingCommand } from './lifetimes.ts';
 import { decodeCommand, encodeCommand, isError, lineReply, respFraming, soleElement } from './resp.ts';
 import type { Dialect, RedisUpstream } from './upstream.ts';
 
@@ -165,7 +165,12 @@ export class RedisSession implements Session {
         return { reply: soleElement(reply), applied };
       }
       if (call.name === 'watch') this.#privateLink ??= this.#upstream.openPrivateLink(dialect);
-      return this.#send((await this.#privateLink) ?? dialect.link, [this.#inVirtualTime(call)], writes(call));
+      const link = (await this.#privateLink) ?? dialect.link;
+      const sweeps = writes(call) && mayGiveLifetime(call.name, call.args);
+      return {
+        reply: await this.#upstream.send(link, [this.#inVirtualTime(call)], sweeps),
+        applied: writes(call),
+      };
     };
     return { run, step: { text: () => this.#text(call), refuse: () => Promise.resolve({ reply: REFUSED }) } };
   }

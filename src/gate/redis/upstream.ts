@@ -75,9 +75,9 @@ export class RedisUpstream {
     return (await openDialect(this.#url, version)).link;
   }
 
-  /** Gives the reply to the last command. The sweep goes right behind commands that may write. */
-  async send(link: Link, commands: Buffer[], mayWrite: boolean): Promise<Buffer> {
-    const replies = await link.send(...commands, ...(mayWrite ? [this.#sweep] : []));
+  /** Gives the reply to the last command. The sweep goes right behind commands that may set a lifetime. */
+  async send(link: Link, commands: Buffer[], sweeps: boolean): Promise<Buffer> {
+    const replies = await link.send(...commands, ...(sweeps ? [this.#sweep] : []));
     const [reply, swept] = replies.slice(commands.length - 1);
     if (!reply) throw new Error('There was nothing to send');
     if (swept) expectSuccess(swept);
