@@ -58,7 +58,10 @@ export const SMALL_PROGRAMS: Scenario[] = [
 
 export const TOUR: Scenario[] = [
   // Two actors do the same thing at the same time.
-  scheduled(twins({ uniqueFor: 60, tries: 2, outcomes: ['throw'] }), ...lockstep('r1', 'r2', 3)),
+  scheduled(
+    twins({ uniqueFor: 60, tries: 3, outcomes: ['throw', 'release', 'throw'] }),
+    ...lockstep('r1', 'r2', 3),
+  ),
   scheduled(BATCH, run('r1'), ...lockstep('w1', 'w2', 12)),
   // A worker outlives its reservation, or dies with it.
   scheduled(RETRIED, run('r1'), run('w1', 'run a'), EXPIRY, run('w2', 'run a'), run('w1'), run('w2')),

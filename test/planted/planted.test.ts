@@ -19,7 +19,7 @@ async function catches(name: string): Promise<void> {
   const bug = bugNamed(name);
   const { file, flags } = await plot.with(bug, async (options) => {
     const flags = Object.entries(options).flatMap(([flag, value]) => `--${flag} ${value}`);
-    const { findings } = await project.json(`check ${flags.join(' ')} --seed 1 --jobs 1`, 1);
+    const { findings } = await project.json(`check ${flags.join(' ')} --seed 1 --runs 100 --jobs 1`, 1);
     expect(findings).toMatchObject([{ property: 'conformance', known: false }]);
     await project.queuecheck(`replay ${findings[0].file} ${flags.join(' ')}`, 1);
     return { file: findings[0].file as string, flags };
