@@ -41,6 +41,8 @@ const SINCE_VERSION = {
   eventsRereadBatch: '13.33.0',
   /** A push that throws frees the unique lock. */
   failedPushUnlocks: '13.37.0',
+  /** A statement that finds its connection lost during a reconnect throws, instead of reconnecting again. */
+  resendDoesNotNest: '13.37.0',
   /** A deadlock while taking a database lock inside a transaction is thrown on. */
   lockDeadlockThrows: '13.37.0',
   /** Finding a database lock taken is no SQL error, so it does not abort a transaction. */
@@ -55,7 +57,7 @@ const SINCE_VERSION = {
   nestedDeadlockRollsBack: '13.40.0',
   /** A new transaction can begin after the connection broke inside the last one. */
   reconnectsAfterLostRollback: '13.40.0',
-  /** The same, after it broke during COMMIT. */
+  /** A new transaction can begin after the connection broke during COMMIT. */
   reconnectsAfterLostCommit: '13.41.0',
 } as const;
 

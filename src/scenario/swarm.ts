@@ -31,7 +31,17 @@ const THEMES: Theme[] = [
       unique: 0.25,
     },
   },
-  { weight: 2, features: { nestedTransaction: 1, afterCommit: 1, rollback: 1, deadlock: 0.55, unique: 0.4 } },
+  {
+    weight: 2,
+    features: {
+      nestedTransaction: 1,
+      afterCommit: 1,
+      rollback: 1,
+      deadlock: 0.55,
+      unique: 0.5,
+      secondConnection: 0.25,
+    },
+  },
   { weight: 1, features: { batchInChain: 1, chainInBatch: 0.7, add: 0.3, failure: 0.4 } },
   { weight: 2, features: { unique: 1, untilProcessing: 0.45, uniqueFor: 0.35 } },
   { weight: 2, features: { failure: 0.8, tries: 0.7, release: 0.4, backoff: 0.4 } },

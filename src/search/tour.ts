@@ -102,6 +102,22 @@ export const TOUR: Scenario[] = [
     { advance: 60 },
     ...lockstep('r2', 'r3', 3),
   ),
+  // It runs out in the middle of being freed.
+  scheduled(
+    twins({ uniqueFor: 60 }),
+    run('r1'),
+    run('w1', 'run a'),
+    { run: 'w1', steps: 1 },
+    { advance: 60 },
+    run('r2'),
+  ),
+  // One connection commits while another has a savepoint's job waiting.
+  {
+    settings: deferring,
+    requests: [
+      [{ transaction: [{ transaction: [{ dispatch: 'a' }] }, { transaction: [], connection: 'reporting' }] }],
+    ],
+  },
   // A reply is lost.
   scheduled(twins({}), run('r1', 'lock a'), { drop: 'r1' }),
   scheduled(alone({}), run('r1', 'push a'), { drop: 'r1' }),

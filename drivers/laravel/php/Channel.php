@@ -37,6 +37,15 @@ final class Channel
         return json_decode((string) $line, true, flags: JSON_THROW_ON_ERROR);
     }
 
+    /** Ends the task as a process that dies does. The harness kills it when it hears of this. */
+    public static function exits(?string $error = null): never
+    {
+        self::$actor->send(['type' => 'done', 'threw' => false, 'exits' => true, 'error' => $error]);
+        self::$actor->receive();
+
+        exit(1);
+    }
+
     /**
      * Reports a mark, and waits until the scheduler lets this actor go on.
      *

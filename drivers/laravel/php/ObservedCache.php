@@ -13,4 +13,9 @@ final class ObservedCache extends Repository
     {
         return new ObservedLock($this->__call('lock', [$name, $seconds, $owner]));
     }
+
+    public function restoreLock(string $name, string $owner): ObservedLock
+    {
+        return new ObservedLock($this->__call('restoreLock', [$name, $owner]));
+    }
 }

@@ -9,6 +9,10 @@ use Illuminate\Contracts\Cache\Lock;
 /** Passes every call to the real lock. */
 final class ObservedLock
 {
+    private const MOST_NESTED_CALLS = 100;
+
+    private static int $depth = 0;
+
     /** The job whose dispatch is asking for its lock. */
     public static ?string $askedBy = null;
 
@@ -30,6 +34,14 @@ final class ObservedLock
     /** @param list<mixed> $arguments */
     public function __call(string $method, array $arguments): mixed
     {
-        return $this->lock->{$method}(...$arguments);
+        // Laravel can free a lock from within freeing it, without end. That death need not wait for the memory limit.
+        if (++self::$depth > self::MOST_NESTED_CALLS) {
+            Channel::exits('Freeing a lock recursed without end.');
+        }
+        try {
+            return $this->lock->{$method}(...$arguments);
+        } finally {
+            self::$depth--;
+        }
     }
 }

@@ -34,12 +34,9 @@ final class OnceWorker extends Worker
     {
     }
 
-    /** After a timeout. The harness kills the process when it hears of it. */
+    /** After a timeout. */
     public function kill(mixed ...$details): never
     {
-        Channel::$actor->send(['type' => 'done', 'threw' => false, 'exits' => true]);
-        Channel::$actor->receive();
-
-        exit(1);
+        Channel::exits();
     }
 }

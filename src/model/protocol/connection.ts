@@ -9,10 +9,10 @@ import {
   type Via,
 } from '../operations.ts';
 import { noteBegin, noteCommit, noteRollback } from './deferred.ts';
-import { attempt, type ConnectionState, type Process, type Steps } from './process.ts';
+import { attempt, type ConnectionState, exit, type Process, type Steps } from './process.ts';
 
 function stateOf(process: Process, via: SqlConnection): ConnectionState {
-  return (process.connections[via] ??= { level: 0, link: 'up' });
+  return (process.connections[via] ??= { level: 0, link: 'up', reconnects: 0 });
 }
 
 function* send(process: Process, via: SqlConnection, operation: Operation): Steps<unknown> {
@@ -26,9 +26,20 @@ function* send(process: Process, via: SqlConnection, operation: Operation): Step
   }
 }
 
+/** Deeper than this, nothing has changed since the last level, so it never ends. */
+const MOST_NESTED_RECONNECTS = 2;
+
+/** A rollback callback that needs this very connection reconnects again, until PHP runs out of memory. */
 function* reconnect(process: Process, via: SqlConnection): Steps {
-  if (process.behaviour.reconnectDiscardsCallbacks) yield* noteRollback(process, via, 0);
-  Object.assign(stateOf(process, via), { level: 0, link: 'up' });
+  const state = stateOf(process, via);
+  if (state.reconnects >= MOST_NESTED_RECONNECTS) yield* exit();
+  state.reconnects++;
+  try {
+    if (process.behaviour.reconnectDiscardsCallbacks) yield* noteRollback(process, via, 0);
+  } finally {
+    state.reconnects--;
+  }
+  Object.assign(state, { level: 0, link: 'up' });
 }
 
 /** Outside a transaction, SQL whose connection broke is sent once more. A Redis command throws. */
@@ -44,6 +55,7 @@ export function* execute<const O extends Operation>(
     return (yield* send(process, via, operation)) as ResultOf<O>;
   } catch (error) {
     if (state.level > 0 || error !== FAILURES.lost) throw error;
+    if (state.reconnects > 0 && process.behaviour.resendDoesNotNest) throw error;
     yield* reconnect(process, via);
     return (yield* send(process, via, operation)) as ResultOf<O>;
   }

@@ -24,6 +24,8 @@ export interface ConnectionState {
   level: number;
   /** `forgotten` is a broken connection that Laravel has thrown away. */
   link: 'up' | 'broken' | 'forgotten';
+  /** How many reconnects are under way, one inside the other. */
+  reconnects: number;
 }
 
 export interface TransactionRecord {
@@ -55,6 +57,11 @@ export interface Process extends Setup, Reentry {
 
 export function* report(mark: Mark): Steps<Script | undefined> {
   return (yield { ask: 'mark', mark }) as Script | undefined;
+}
+
+/** The process dies where it stands: nothing after this runs, and no `finally` does. */
+export function* exit(): Steps {
+  yield { ask: 'task', threw: false, fresh: false, exits: true };
 }
 
 export function* now(): Steps<number> {

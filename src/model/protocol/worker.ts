@@ -4,7 +4,7 @@ import type { Delivery } from '../operations.ts';
 import { execute, transaction } from './connection.ts';
 import { call, take } from './handler.ts';
 import { clockFor, failJob, type Job, releaseJob } from './job.ts';
-import { attempt, decide, now, type Process, type Steps } from './process.ts';
+import { attempt, decide, exit, now, type Process, type Steps } from './process.ts';
 
 export function* poll(process: Process, queues: string[]): Steps {
   for (const queue of process.settings.sync ? [] : queues) {
@@ -56,7 +56,7 @@ function* work(process: Process, job: Job): Steps {
   process.onTimeout = function* () {
     yield* failIfLastChance(process, job, true);
     if (failOnTimeout) yield* failJob(process, job, true);
-    yield { ask: 'task', threw: false, fresh: false, exits: true };
+    yield* exit();
   };
   yield* take(process, job.delivery);
 
