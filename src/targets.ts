@@ -6,7 +6,7 @@ import type { BullmqTargetOptions } from '../drivers/bullmq/target.ts';
 import type { LaravelTargetOptions } from '../drivers/laravel/target.ts';
 import type { Driver } from './driver/api.ts';
 import { UsageError } from './errors.ts';
-import type { Target } from './run/target.ts';
+import type { Session, Target } from './run/target.ts';
 import { suggest } from './scenario/problem.ts';
 import { type Bench, targetBench } from './search/trial.ts';
 import type { ServiceOptions } from './services/services.ts';
@@ -72,20 +72,28 @@ export async function loadTarget(options: AnyTargetOptions): Promise<Target> {
 }
 
 /** Starts what the target needs, and leaves nothing behind when `use` ends. */
-export async function withBench<T>(
+export async function withSession<T>(
   target: Target,
   options: ServiceOptions,
-  use: (bench: Bench) => Promise<T>,
+  use: (session: Session) => Promise<T>,
 ): Promise<T> {
   const services = await (await import('./services/services.ts')).openServices(target.needs, options);
   try {
     const session = await target.open((await services.namespace()).namespace);
     try {
-      return await use(targetBench(target, session));
+      return await use(session);
     } finally {
       await session.close();
     }
   } finally {
     await services.close();
   }
+}
+
+export function withBench<T>(
+  target: Target,
+  options: ServiceOptions,
+  use: (bench: Bench) => Promise<T>,
+): Promise<T> {
+  return withSession(target, options, (session) => use(targetBench(target, session)));
 }

@@ -4,12 +4,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Violation } from '../../properties/guarantees.ts';
 import { outcomeOf } from '../../properties/outcome.ts';
 import { Inconclusive } from '../errors.ts';
-import type { Effect } from '../run/history.ts';
 import type { Target } from '../run/target.ts';
 import type { Scenario } from '../scenario/types.ts';
-import { splitEffect } from '../scenario/vocabulary.ts';
 import { type Finding, findingOf } from '../search/findings.ts';
-import { faultOf } from '../search/interventions.ts';
 import { kindOf } from '../search/merge.ts';
 import { type Bench, CONFORMANCE, modelBench, problemLike, problemsOf, type Trial } from '../search/trial.ts';
 import { fittings, trimmed } from './schedule.ts';
@@ -35,14 +32,6 @@ function gistOf({ history, facts, violations }: Trial) {
       .map((item) => JSON.stringify(item))
       .sort(),
   );
-}
-
-/** A `refuse ... at` step stands well before the command that it hits, and says itself what that would do. */
-function withRefusedEffect(finding: Finding): Finding {
-  const step = finding.trial.scenario.schedule?.find(faultOf);
-  if (!finding.unfaulted || typeof step !== 'object' || !('at' in step) || !step.at) return finding;
-  const nextEffect = { subject: '', ...splitEffect(step.at) } as Effect;
-  return { ...finding, unfaulted: { ...finding.unfaulted, nextEffect } };
 }
 
 export class Confirmation {
@@ -100,7 +89,7 @@ export class Confirmation {
       const schedule = trial.scenario.schedule?.filter((_, index) => !trial.history.unmet.includes(index));
       const scenario = await trimmed(this.#bench, { ...trial.scenario, schedule }, problem);
       const finding = await findingOf(this.#bench, this.#target, scenario, problem, this.#claims);
-      if (finding) this.findings.set(kindOf(problem), withRefusedEffect(finding));
+      if (finding) this.findings.set(kindOf(problem), finding);
       else if (problem.property === CONFORMANCE || this.#claims.includes(problem.property)) {
         throw new Inconclusive(
           `A run on the target broke ${problem.property}, and then would not do so again.`,

@@ -2,7 +2,7 @@
 
 import { switchesThatExplain } from '../../properties/conformance.ts';
 import type { Violation } from '../../properties/guarantees.ts';
-import { type Effect, effectsOf } from '../run/history.ts';
+import { type Effect, effectsOf, effectText } from '../run/history.ts';
 import type { Target } from '../run/target.ts';
 import { type Feature, featuresOf } from '../scenario/features.ts';
 import type { Scenario } from '../scenario/types.ts';
@@ -117,10 +117,15 @@ async function withoutFaults(
   const trial = await bench.attempt({ ...scenario, schedule: schedule.filter((each) => !faultOf(each)) });
   const victim = Object.values(step)[0];
   const later = trial.history.events.slice(history.stepEnds[first - 1] ?? 0);
-  const [nextEffect] = later.flatMap((event) =>
+  const effects = later.flatMap((event) =>
     'actor' in event && event.actor === victim ? effectsOf(event) : [],
   );
-  return { holds: !problemLike(trial, problem), nextEffect };
+  // A `refuse ... at` step stands well before the command that it hits, and says itself what that would do.
+  const at = typeof step === 'object' && 'at' in step ? step.at : undefined;
+  return {
+    holds: !problemLike(trial, problem),
+    nextEffect: effects.find((effect) => at === undefined || effectText(effect) === at),
+  };
 }
 
 /** Runs a scenario that had a problem once more, and gathers what its report needs. */

@@ -4,13 +4,12 @@ import type { TargetOptions } from '../api/options.ts';
 import { setUp } from '../api/set-up.ts';
 import { UsageError } from '../errors.ts';
 import { EPOCH } from '../gate/command.ts';
-import type { Session, Target } from '../run/target.ts';
 import { DEFAULT_TIMEOUT, jobOf, settingsOf } from '../scenario/defaults.ts';
 import { formatPath, formatProblem, type Problem } from '../scenario/problem.ts';
 import { validateScenario } from '../scenario/read.ts';
 import type { Scenario } from '../scenario/types.ts';
 import { jobNamesOf, statementsOf } from '../scenario/walk.ts';
-import { withBench } from '../targets.ts';
+import { withSession } from '../targets.ts';
 import { memoryFeed, snapshotFeed } from './feed.ts';
 import type { Sample } from './meter.ts';
 import { durationOf, isSimulated, Shift, type ShiftOptions } from './shift.ts';
@@ -107,12 +106,6 @@ export function unsimulated(scenario: Scenario): Problem | undefined {
     cause: 'simulate does not follow this step, since its workers run all the time',
     fix: 'Use drain, advance, retry, flush, run of a whole request, or crash of a worker.',
   };
-}
-
-function withSession<T>(target: Target, options: TargetOptions, use: (session: Session) => Promise<T>) {
-  let session: Session;
-  const open: Target['open'] = async (namespace) => (session = await target.open(namespace));
-  return withBench({ ...target, open }, options, () => use(session));
 }
 
 /** Runs a workload on the virtual clock, with each job taking its `duration`. */
