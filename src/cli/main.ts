@@ -1,12 +1,21 @@
 #!/usr/bin/env node
 import { readdirSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { Command, CommanderError } from 'commander';
 import { Inconclusive, UsageError } from '../errors.ts';
+import { superviseProcess } from '../supervise/process.ts';
+import { throwTrouble } from '../supervise/watch.ts';
 import { EXIT } from './exit.ts';
+
+/** An error may repeat what was typed, such as a URL after a misspelt flag. */
+function withoutPasswords(text: string): string {
+  return text.replace(/(:\/\/[^\s:/@]*:)\S*@/g, '$1***@').replace(/([?&]password=)[^\s&']*/g, '$1***');
+}
 
 const program = new Command('queuecheck')
   .description("Checks job queues against a model of Laravel's chains, batches, afterCommit and unique jobs.")
   .addHelpText('after', '\nExit codes: 0 passed, 1 a finding, 2 bad usage or a bad file, 3 inconclusive.')
+  .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
   .exitOverride();
 
 // Each file in commands/ declares one command, and loads its code only when it runs, so --help answers at once.
@@ -20,15 +29,21 @@ for (const file of readdirSync(folder)
   declare(program);
 }
 
+const exit = process.exit.bind(process);
+program.hook('preAction', superviseProcess);
+
 try {
   await program.parseAsync();
+  // An error that the target let loose in its last moments is heard only after a pause.
+  await setImmediate();
+  if (!process.exitCode) throwTrouble();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.pass : EXIT.usage;
   else {
     const expected = error instanceof UsageError || error instanceof Inconclusive;
-    console.error(expected ? error.message : error);
+    console.error(expected ? withoutPasswords(error.message) : error);
     process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.inconclusive;
   }
 }
 // A user's driver may have left a timer or a socket open.
-process.stdout.write('', () => process.exit());
+process.stdout.write('', () => exit());
