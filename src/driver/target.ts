@@ -12,6 +12,7 @@ import { EMPTY_SNAPSHOT, type Snapshot } from '../model/observations.ts';
 import type { SqlConnection, Via } from '../model/operations.ts';
 import type { Session, Target } from '../run/target.ts';
 import { settingsOf } from '../scenario/defaults.ts';
+import { sawForeignConnection } from '../supervise/connections.ts';
 import { watched } from '../supervise/watch.ts';
 import type { Driver, Part } from './api.ts';
 import { APPLICATION_SCHEMA } from './application-schema.ts';
@@ -23,6 +24,9 @@ import { type PartName, Translator } from './translate.ts';
 
 const ALL_PARTS: PartName[] = ['queue', 'locks', 'ledger', 'application'];
 const DEFAULT_RUNS = { withoutServers: 4000, withServers: 2500 };
+const AROUND_THE_GATE =
+  'The driver opened a connection around the gate, so its commands cannot be scheduled or confined. ' +
+  'Use redis, db, connectRedis or postgresConfig, from the context that open is given.';
 
 function placeOf(part: Part<unknown>, own: SqlConnection, joins: boolean): Via {
   if (part.store !== 'postgres') return 'redis';
@@ -152,6 +156,7 @@ function driverSession(shared: Shared, gate: Gate): Session {
     async probe() {
       // The run is over. Without a server it never yielded, so this is when a stray error or a signal is heard.
       await setImmediate();
+      if (sawForeignConnection()) throw new Inconclusive(AROUND_THE_GATE);
       try {
         return await inspector.probe?.(run.now);
       } catch (error) {

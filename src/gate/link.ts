@@ -1,9 +1,7 @@
 import type { Duplex } from 'node:stream';
 import { Inconclusive, messageOf } from '../errors.ts';
+import { stepSeconds } from '../supervise/limit.ts';
 import { type Framing, Splitter } from './splitter.ts';
-
-/** How long a server may take to answer. */
-export const PATIENCE_SECONDS = 20;
 
 interface Waiter {
   /** Replies still to come. */
@@ -85,7 +83,7 @@ export class Link {
 
   #countSilence(): void {
     this.#silentSeconds = this.busy && !this.excused ? this.#silentSeconds + 1 : 0;
-    if (this.#silentSeconds > PATIENCE_SECONDS) this.#fail(`did not answer within ${PATIENCE_SECONDS} s`);
+    if (this.#silentSeconds > stepSeconds()) this.#fail(`did not answer within ${stepSeconds()} s`);
   }
 
   #fail(what: string): void {

@@ -1,8 +1,10 @@
 // A station on another thread.
 
 import { Tinypool } from 'tinypool';
-import { Inconclusive, UsageError } from '../errors.ts';
+import { Inconclusive, messageOf, UsageError } from '../errors.ts';
 import type { OpenNamespace } from '../services/services.ts';
+import { onPulseLost, type Pulse } from '../supervise/pulse.ts';
+import { spinning } from '../supervise/strays.ts';
 import type { AnyTargetOptions } from '../targets.ts';
 import type { Plan, Station } from './station.ts';
 import type { Answer, Order } from './worker.ts';
@@ -20,6 +22,9 @@ export class Thread {
   readonly #pool = new Tinypool({ filename: WORKER, minThreads: 1, maxThreads: 1 });
   #opening?: Promise<unknown>;
   #closed = false;
+  #destroyed?: Promise<void>;
+  #stuck?: Inconclusive;
+  #stopListening?: () => void;
 
   constructor(options: AnyTargetOptions, plan: Plan, namespace: Promise<OpenNamespace>) {
     const plain = Object.fromEntries(Object.entries(options).filter(([, value]) => isSendable(value)));
@@ -30,8 +35,12 @@ export class Thread {
   }
 
   async #start(options: AnyTargetOptions, plan: Plan, opened: Promise<OpenNamespace>) {
-    const [{ namespace }] = await Promise.all([opened, this.#call('load', options)]);
+    const [{ namespace }, pulse] = await Promise.all([opened, this.#call<Pulse>('load', options)]);
     if (this.#closed) return undefined;
+    this.#stopListening = onPulseLost(pulse, () => {
+      this.#stuck = new Inconclusive(spinning());
+      void this.#destroy();
+    });
     await (this.#opening = this.#call('open', namespace, plan));
     return {
       hunt: (...given) => this.#call('hunt', ...given),
@@ -42,7 +51,10 @@ export class Thread {
   }
 
   async #call<Result>(name: Order['name'], ...given: unknown[]): Promise<Result> {
-    const answer = (await this.#pool.run({ name, given } satisfies Order)) as Answer;
+    if (this.#stuck) throw this.#stuck;
+    const answer = (await this.#pool.run({ name, given } satisfies Order).catch((error: unknown) => {
+      throw this.#stuck ?? new Inconclusive(`A thread of the check ended: ${messageOf(error)}`);
+    })) as Answer;
     if ('inconclusive' in answer) throw new Inconclusive(answer.inconclusive);
     if ('usage' in answer) throw new UsageError(answer.usage);
     return answer.value as Result;
@@ -52,6 +64,11 @@ export class Thread {
     this.#closed = true;
     // Before it opens its session it holds nothing, and need not be waited for.
     await this.#opening?.then(() => this.#call('close')).catch(() => {});
-    await this.#pool.destroy();
+    await this.#destroy();
+  }
+
+  #destroy(): Promise<void> {
+    this.#stopListening?.();
+    return (this.#destroyed ??= this.#pool.destroy());
   }
 }

@@ -3,6 +3,8 @@
 import { Inconclusive, UsageError } from '../errors.ts';
 import type { Session, Target } from '../run/target.ts';
 import type { Namespace } from '../services/types.ts';
+import { catchStrays } from '../supervise/strays.ts';
+import { pulse, throwTrouble } from '../supervise/watch.ts';
 import { loadTarget, type AnyTargetOptions } from '../targets.ts';
 import { type Plan, type Station, stationOn } from './station.ts';
 import { targetBench } from './trial.ts';
@@ -21,7 +23,9 @@ let station: Station | undefined;
 
 const lifecycle = {
   async load(options: AnyTargetOptions) {
+    catchStrays();
     target = await loadTarget(options);
+    return pulse;
   },
   async open(namespace: Namespace, plan: Plan) {
     session = await target.open(namespace);
@@ -33,7 +37,9 @@ const lifecycle = {
 export default async function obey({ name, given }: Order): Promise<Answer> {
   const task = { ...lifecycle, ...station }[name] as (...given: unknown[]) => Promise<unknown>;
   try {
-    return { value: await task(...given) };
+    const value = await task(...given);
+    throwTrouble();
+    return { value };
   } catch (error) {
     if (error instanceof Inconclusive) return { inconclusive: error.message };
     if (error instanceof UsageError) return { usage: error.message };

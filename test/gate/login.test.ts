@@ -1,40 +1,20 @@
 /** These tests need servers of their own, to lock, pause and stop. */
 import { execFile } from 'node:child_process';
-import { once } from 'node:events';
-import { chown, readFile, writeFile } from 'node:fs/promises';
-import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Redis } from 'ioredis';
-import pg from 'pg';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { Inconclusive } from '../../src/errors.ts';
 import { openGate } from '../../src/gate/gate.ts';
-import { findPostgres } from '../../src/services/local-postgres.ts';
 import { findRedis } from '../../src/services/local-redis.ts';
-import { isListening, isRoot, launch, makeServerFolder } from '../../src/services/throwaway.ts';
+import { isListening, launch, makeServerFolder } from '../../src/services/throwaway.ts';
 import type { Namespace } from '../../src/services/types.ts';
+import { sql } from '../services/clients.ts';
+import { ENCODED, PASSWORD, securedPostgres, securedRedis } from '../support/secured.ts';
 import { describeWith } from '../support/servers.ts';
 import { Actor, failureOf, postgresClient } from './fixture.ts';
 
 const run = promisify(execFile);
-const PASSWORD = 's3cret/@word';
-const ENCODED = encodeURIComponent(PASSWORD);
-
-async function makeCertificate(folder: string): Promise<{ cert: string; key: string }> {
-  const [cert, key] = [join(folder, 'cert.pem'), join(folder, 'key.pem')];
-  const request = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
-  await run('openssl', [...request.split(' '), '-out', cert, '-keyout', key]);
-  return { cert, key };
-}
-
-async function freePort(): Promise<number> {
-  const listener = createServer().listen(0, '127.0.0.1');
-  await once(listener, 'listening');
-  const { port } = listener.address() as AddressInfo;
-  await once(listener.close(), 'close');
-  return port;
-}
 
 async function gateOn(namespace: Namespace) {
   const gate = await openGate(namespace);
@@ -49,22 +29,12 @@ function expectInconclusive(error: unknown, cause: string): void {
 }
 
 describeWith(['redis'], 'a Redis server with passwords', () => {
-  async function startRedis(settings: (folder: string) => Promise<string[]> = async () => []) {
+  async function startRedis() {
     const folder = await makeServerFolder('redis', 'redis.sock');
     const path = join(folder, 'redis.sock');
     const stop = await launch({
       program: findRedis() ?? 'redis-server',
-      args: [
-        '--port',
-        '0',
-        '--unixsocket',
-        path,
-        '--save',
-        '',
-        '--requirepass',
-        PASSWORD,
-        ...(await settings(folder)),
-      ],
+      args: ['--port', '0', '--unixsocket', path, '--save', '', '--requirepass', PASSWORD],
       folder,
       stopSignal: 'KILL',
       isReady: () => isListening(path),
@@ -74,7 +44,7 @@ describeWith(['redis'], 'a Redis server with passwords', () => {
     const at = (query = `password=${ENCODED}`) => ({
       redis: { url: `redis+unix://${path}?${query}`, prefix: 'p:' },
     });
-    return { folder, direct, at, stop };
+    return { direct, at, stop };
   }
 
   it('takes an ACL user and a database number', async () => {
@@ -92,13 +62,9 @@ describeWith(['redis'], 'a Redis server with passwords', () => {
   });
 
   it('speaks TLS, to a trusted server only', async () => {
-    const port = await freePort();
-    const { folder } = await startRedis(async (home) => {
-      const { cert, key } = await makeCertificate(home);
-      const listening = `--bind 127.0.0.1 --tls-port ${port} --tls-auth-clients no`;
-      return [...listening.split(' '), '--tls-cert-file', cert, '--tls-key-file', key];
-    });
-    const namespace = { redis: { url: `rediss://:${ENCODED}@127.0.0.1:${port}`, prefix: 'p:' } };
+    const { url, certificate, stop } = await securedRedis();
+    onTestFinished(stop);
+    const namespace = { redis: { url: url(), prefix: 'p:' } };
     expectInconclusive(await failureOf(openGate(namespace)), 'certificate');
 
     // Node reads extra authorities only when it starts.
@@ -108,7 +74,7 @@ describeWith(['redis'], 'a Redis server with passwords', () => {
       const gate = await openGate(${JSON.stringify(namespace)});
       console.log(await gate.freeDoor().redis().set('p:k', 'v'));
       await gate.close();`;
-    const env = { ...process.env, NODE_EXTRA_CA_CERTS: join(folder, 'cert.pem') };
+    const env = { ...process.env, NODE_EXTRA_CA_CERTS: certificate };
     expect((await run(process.execPath, ['--input-type=module', '-e', script], { env })).stdout).toBe('OK\n');
   });
 
@@ -141,52 +107,11 @@ describeWith(['redis'], 'a Redis server with passwords', () => {
 });
 
 describeWith(['postgres'], 'a Postgres server with SCRAM and TLS', () => {
-  /** Postgres has no TLS on Unix sockets, so this one listens on loopback. */
   async function startSecuredPostgres() {
-    const bin = (await findPostgres()) ?? '';
-    const folder = await makeServerFolder('postgres', 'unused');
-    const { cert, key } = await makeCertificate(folder);
-    const [data, rules, port] = [join(folder, 'data'), join(folder, 'hba.conf'), await freePort()];
-    await writeFile(rules, 'local all admin trust\nhostssl all tester 127.0.0.1/32 scram-sha-256\n');
-    // Postgres refuses to run as root.
-    const owner = isRoot ? { uid: 65534, gid: 65534 } : undefined;
-    if (owner) for (const path of [folder, key]) await chown(path, owner.uid, owner.gid);
-    await run(join(bin, 'initdb'), ['-D', data, '-U', 'admin', '--no-sync', '--no-locale'], {
-      ...owner,
-      cwd: folder,
-    });
-    const settings = ['ssl=on', `ssl_cert_file=${cert}`, `ssl_key_file=${key}`, `hba_file=${rules}`];
-    const stop = await launch({
-      program: join(bin, 'postgres'),
-      args: [
-        '-D',
-        data,
-        '-h',
-        '127.0.0.1',
-        '-k',
-        folder,
-        '-p',
-        `${port}`,
-        ...settings.flatMap((each) => ['-c', each]),
-      ],
-      folder,
-      stopSignal: 'QUIT',
-      spawnOptions: owner,
-      isReady: async () =>
-        /^ready/m.test(await readFile(join(data, 'postmaster.pid'), 'utf8').catch(() => '')),
-    });
+    const { url, stop } = await securedPostgres();
     onTestFinished(stop);
-
-    const admin = new pg.Client({ host: folder, port, user: 'admin', database: 'postgres', ssl: false });
-    await admin.connect();
-    await admin.query(`set password_encryption = 'scram-sha-256';
-      create role tester login password '${PASSWORD}'; create schema mine authorization tester`);
-    await admin.end();
-    const at = (password: string) => {
-      const url = `postgresql://tester:${password}@127.0.0.1:${port}/postgres?sslmode=verify-full&sslrootcert=${cert}`;
-      return { postgres: { url, schema: 'mine' } };
-    };
-    return { at, stop };
+    await sql(url(), 'CREATE SCHEMA mine');
+    return { at: (password: string) => ({ postgres: { url: url(password), schema: 'mine' } }), stop };
   }
 
   it('works for a role without privileges, until the server dies', async () => {

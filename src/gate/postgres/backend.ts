@@ -1,10 +1,13 @@
 import { serialize } from 'pg-protocol';
+import { Inconclusive } from '../../errors.ts';
 import { Link } from '../link.ts';
 import { asker, connectPostgres } from './connect.ts';
-import { hasError, replaceError, serverFraming, statusOf } from './wire.ts';
+import { errorIn, hasError, replaceError, serverFraming, statusOf } from './wire.ts';
 
 const ROLLBACK = serialize.query('ROLLBACK');
 const DISCARD_ALL = serialize.query('DISCARD ALL');
+/** Out of memory, disk or connections, shutting down, or failing to read and write. No client is to blame. */
+const DISTRESS = /^(53|57P|58)/;
 
 /** One server process, lent to one client connection at a time. */
 export class Backend {
@@ -38,6 +41,9 @@ export class Backend {
   async run(group: Buffer): Promise<Buffer> {
     const [reply] = await this.link.send(group);
     this.status = statusOf(reply);
+    const error = errorIn(reply);
+    if (error && DISTRESS.test(error.code))
+      throw new Inconclusive(`Postgres is in trouble: ${error.message}`);
     if (!this.deadlocked) return reply;
     this.deadlocked = false;
     return replaceError(reply, '40P01', 'deadlock detected');

@@ -1,7 +1,8 @@
 import pg from 'pg';
 import { Inconclusive, messageOf } from '../../errors.ts';
 import { postgresConfig } from '../../services/urls.ts';
-import { PATIENCE_SECONDS } from '../link.ts';
+import { connecting } from '../../supervise/connections.ts';
+import { stepSeconds } from '../../supervise/limit.ts';
 
 export interface Login {
   client: pg.Client;
@@ -17,8 +18,8 @@ export async function connectPostgres(url: string, settings: Record<string, stri
     const client = new pg.Client({
       ...config,
       options: [config.options, ...options].join(' '),
-      connectionTimeoutMillis: PATIENCE_SECONDS * 1000,
-      query_timeout: PATIENCE_SECONDS * 1000,
+      connectionTimeoutMillis: stepSeconds() * 1000,
+      query_timeout: stepSeconds() * 1000,
     });
     // The next query fails too, and is the one that reports it.
     client.on('error', () => {});
@@ -26,7 +27,7 @@ export async function connectPostgres(url: string, settings: Record<string, stri
     client.connection.on('parameterStatus', (status: { parameterName: string; parameterValue: string }) =>
       parameters.set(status.parameterName, status.parameterValue),
     );
-    await client.connect().catch((error: unknown) => {
+    await connecting(() => client.connect()).catch((error: unknown) => {
       client.connection.stream.destroy();
       throw error;
     });

@@ -119,3 +119,11 @@ export function startupReply(parameters: ReadonlyMap<string, string>): Buffer {
     encode('Z', 'I'),
   ]);
 }
+
+export function errorIn(reply: Buffer): { code: string; message: string } | undefined {
+  const error = messagesOf(reply).find(({ type }) => type === 'E');
+  if (!error) return undefined;
+  const fields = error.body.toString().split('\0');
+  const field = (tag: string) => fields.find((each) => each.startsWith(tag))?.slice(1) ?? '';
+  return { code: field('C'), message: field('M') };
+}

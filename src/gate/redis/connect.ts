@@ -2,6 +2,7 @@ import { connect as connectPlain, isIP, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import { Inconclusive } from '../../errors.ts';
 import { redisOptions } from '../../services/urls.ts';
+import { connecting } from '../../supervise/connections.ts';
 import { Link } from '../link.ts';
 import { encodeCommand, isError, respFraming } from './resp.ts';
 
@@ -13,7 +14,7 @@ export async function connectRedis(url: string): Promise<Link> {
   else if (password) steps.push(['AUTH', password]);
   steps.push(db ? ['SELECT', db] : ['PING']);
 
-  const link = new Link('Redis', openSocket(address), respFraming());
+  const link = new Link('Redis', await connecting(async () => openSocket(address)), respFraming());
   const replies = await link.send(...steps.map(encodeCommand));
   const failed = replies.findIndex(isError);
   if (failed < 0) return link;

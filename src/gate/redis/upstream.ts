@@ -14,6 +14,9 @@ type Place = NonNullable<Namespace['redis']>;
 /** The sweep runs KEYS after every write, which takes time in proportion to the whole database. */
 const MOST_KEYS = 10_000;
 
+/** Errors that are the server's own. A client that saw one would seem to fail with no fault injected. */
+const DISTRESS = /-(OOM|MISCONF|LOADING|READONLY|MASTERDOWN|NOREPLICAS|BUSY) /;
+
 const DELETE_ALL = `for _, key in ipairs(redis.call('KEYS', ARGV[1] .. '*')) do redis.call('DEL', key) end`;
 
 /** A version of RESP, with the link that all its clients share and the server's answer to HELLO. */
@@ -78,6 +81,8 @@ export class RedisUpstream {
   /** Gives the reply to the last command. The sweep goes right behind commands that may set a lifetime. */
   async send(link: Link, commands: Buffer[], sweeps: boolean): Promise<Buffer> {
     const replies = await link.send(...commands, ...(sweeps ? [this.#sweep] : []));
+    const distress = replies.find((each) => isError(each) && DISTRESS.test(each.toString()));
+    if (distress) throw new Inconclusive(`Redis is in trouble: ${distress.subarray(1).toString().trim()}`);
     const [reply, swept] = replies.slice(commands.length - 1);
     if (!reply) throw new Error('There was nothing to send');
     if (swept) expectSuccess(swept);
