@@ -74,6 +74,25 @@ describeWith(['redis'], 'a driver that misbehaves', () => {
   });
 });
 
+const ASKS_THE_SERVER = `
+  import { postgresQueue } from 'queuecheck';
+  const open = (context) => ({
+    ...postgresQueue.open(context),
+    async reserve(queue, now, until) {
+      const { rows } = await context.db.query('SELECT extract(epoch FROM now())::integer AS time');
+      return postgresQueue.open(context).reserve(queue, rows[0].time, rows[0].time + until - now);
+    },
+  });
+  export default { name: 'real time', queue: { ...postgresQueue, open } };`;
+
+describeWith(['postgres'], "a driver that takes the time from SQL's now()", () => {
+  it('gets a finding that shows the statement', async () => {
+    const project = new Project({ 'driver.js': ASKS_THE_SERVER });
+    const { findings } = await project.json('check --target driver.js --seed 1 --runs 50 --jobs 1', 1);
+    expect(findings).toMatchObject([{ property: 'conformance', story: expect.stringContaining('now()') }]);
+  });
+});
+
 const AGAIN = 'jobs: { a: { do: [{ dispatch: a }] } }\nrequests: [[{ dispatch: a }]]';
 const GROWS = 'requests: [[{ batch: [x], then: [{ add: [y] }] }]]';
 const SYNC = 'settings: { sync: true }\n';
