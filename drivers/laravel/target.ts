@@ -75,6 +75,7 @@ interface Program {
   command: string[];
   version: string;
   description: string;
+  runtime?: string[];
 }
 
 async function phpProgram(family: Family, options: LaravelTargetOptions): Promise<Program> {
@@ -90,6 +91,7 @@ async function phpProgram(family: Family, options: LaravelTargetOptions): Promis
   );
   return {
     name: 'PHP',
+    runtime: [`PHP ${laravel.phpVersion}`],
     command: [
       php,
       ...PHP_SETTINGS.flatMap((setting) => ['-d', setting]),
@@ -108,7 +110,7 @@ async function phpProgram(family: Family, options: LaravelTargetOptions): Promis
 
 export async function laravelTarget(family: Family, options: LaravelTargetOptions): Promise<Target> {
   const { targetCommand } = options;
-  const { name, command, version, description } =
+  const { name, command, version, description, runtime } =
     targetCommand === undefined
       ? await phpProgram(family, options)
       : {
@@ -133,6 +135,7 @@ export async function laravelTarget(family: Family, options: LaravelTargetOption
     // queue:clear is not part of what a queue has to implement.
     unsupported: foreign ? ['clear'] : [],
     description,
+    runtime,
     open: (namespace) => remoteSession(name, command, namespace),
   };
 }

@@ -9,6 +9,7 @@ export { shellCommand, targetFlags } from '../report/command.ts';
 export interface CommonOptions extends TargetOptions {
   target?: string;
   json?: boolean;
+  against?: string;
   config?: string | false;
 }
 
@@ -81,4 +82,11 @@ export function addReportOptions(command: Command): Command {
   return command
     .option('--html <file>', 'write a report that opens offline')
     .option('--junit <file>', 'write JUnit XML');
+}
+
+export function addAgainstOption(command: Command): Command {
+  return command.option(
+    '--against <base>',
+    'say what this Laravel fixes and breaks, compared with a version or another --app folder',
+  );
 }

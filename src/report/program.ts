@@ -120,11 +120,17 @@ function traitsOf(job: Job): string[] {
 }
 
 export function programLines(scenario: Scenario): string[] {
-  const { afterCommit, queues, sync, databaseLocks, jobsConnection } = settingsOf(scenario);
   const jobs = jobNamesOf(scenario).map((name) => [name, traitsOf(jobOf(scenario, name)).join(', ')]);
   return [
     ...scenario.requests.map((statements, index) => `r${index + 1}: ${blockText(statements)}`),
     ...jobs.filter(([, traits]) => traits).map((line) => line.join(' ')),
+    ...settingsLines(scenario),
+  ];
+}
+
+export function settingsLines(scenario: Scenario): string[] {
+  const { afterCommit, queues, sync, databaseLocks, jobsConnection } = settingsOf(scenario);
+  return [
     ...(afterCommit ? ['after_commit is on'] : []),
     ...(sync ? ['the queue is sync'] : []),
     ...(databaseLocks ? ["locks are in the application's database"] : []),

@@ -27,7 +27,7 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 }
 
-function indented(lines: string[]): string[] {
+export function indented(lines: string[]): string[] {
   return lines.map((line) => line && `  ${escapeControls(line)}`);
 }
 
@@ -42,7 +42,8 @@ export function columns(rows: string[][]): string[] {
   );
 }
 
-function trialLines({ scenario, history, facts, mismatch }: Trial, nextEffect?: Effect): string[] {
+/** The numbered steps of a run, up to where it stops conforming. */
+export function stepLines({ history, facts, mismatch }: Trial, nextEffect?: Effect): string[] {
   const events = history.events.slice(0, mismatch?.at);
   const culprit = mismatch && history.events[mismatch.at];
   const commandsFrom =
@@ -51,10 +52,14 @@ function trialLines({ scenario, history, facts, mismatch }: Trial, nextEffect?: 
       : undefined;
   const story = storyOf(events, facts.catalog, { nextEffect, commandsFrom });
   const width = String(story.length).length;
-  const told = columns(
+  return columns(
     story.map(({ actor, phrases }, index) => [String(index + 1).padStart(width), actor, phrases.join(', ')]),
   );
-  const lines = ['', ...programLines(scenario), '', ...told, ''];
+}
+
+function trialLines(trial: Trial, nextEffect?: Effect): string[] {
+  const { scenario, history, facts, mismatch } = trial;
+  const lines = ['', ...programLines(scenario), '', ...stepLines(trial, nextEffect), ''];
   if (!mismatch) return lines;
   const { happened, allowed, error } = mismatchWords(history.events, facts.catalog, mismatch);
   const rows = [

@@ -24,6 +24,8 @@ export interface Target {
   unsupported?: string[];
   /** The budget of `check` when none is given. */
   defaultRuns: number;
+  /** What it runs on, such as the version of PHP. */
+  runtime?: string[];
   /** The Laravel release that it is, or is modelled on. */
   version?: string;
   /** One line for reports: what exactly was run. */

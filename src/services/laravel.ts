@@ -17,6 +17,7 @@ export interface LaravelOptions {
 
 export interface Laravel {
   php: string;
+  phpVersion: string;
   autoload: string;
   version: string;
   /** PHP's, in lower case. */
@@ -56,7 +57,14 @@ export async function findLaravel(options: LaravelOptions = {}): Promise<Laravel
     throw new UsageError(`${project} has no Laravel. Run \`composer require laravel/framework\` there.`);
   }
   requirePhpFor(version, php);
-  return { php: php.binary, autoload, version, extensions: php.extensions, hasPredis: predis !== undefined };
+  return {
+    php: php.binary,
+    phpVersion: php.version,
+    autoload,
+    version,
+    extensions: php.extensions,
+    hasPredis: predis !== undefined,
+  };
 }
 
 function checkUsage({ app, laravel }: LaravelOptions): void {

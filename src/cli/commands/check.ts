@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { CheckFlags } from '../check.ts';
 import {
+  addAgainstOption,
   addReportOptions,
   addTargetOptions,
   collect,
@@ -28,7 +29,9 @@ export default function declare(program: Command): void {
       positive,
     )
     .option('--shard <i/n>', 'run one part of the campaign, from 1/n to n/n, for merge to join', shard);
-  addReportOptions(command).action(async (options: CheckFlags) =>
-    (await import('../check.ts')).checkCommand(options),
+  addAgainstOption(addReportOptions(command)).action(async (options: CheckFlags) =>
+    options.against === undefined
+      ? (await import('../check.ts')).checkCommand(options)
+      : (await import('../against.ts')).checkAgainst(options),
   );
 }

@@ -1,6 +1,13 @@
 import { type Command, Option } from 'commander';
 import type { ExploreFlags } from '../explore.ts';
-import { addReportOptions, addTargetOptions, collect, duration, wholeNumber } from '../options.ts';
+import {
+  addAgainstOption,
+  addReportOptions,
+  addTargetOptions,
+  collect,
+  duration,
+  wholeNumber,
+} from '../options.ts';
 
 export default function declare(program: Command): void {
   const command = addTargetOptions(program.command('explore'))
@@ -20,7 +27,9 @@ export default function declare(program: Command): void {
       'after',
       '\nWithout --target it runs on the model, whose version --laravel sets. Nothing is installed or started.',
     );
-  addReportOptions(command).action(async (file: string, options: ExploreFlags) =>
-    (await import('../explore.ts')).exploreCommand(file, options),
+  addAgainstOption(addReportOptions(command)).action(async (file: string, options: ExploreFlags) =>
+    options.against === undefined
+      ? (await import('../explore.ts')).exploreCommand(file, options)
+      : (await import('../against.ts')).exploreAgainst(file, options),
   );
 }
