@@ -6,12 +6,14 @@ import { openServices } from '../dist/src/services/services.js';
 import { URL_VARIABLES } from '../dist/src/services/urls.js';
 import { BUGS, bugNamed } from '../test/planted/bugs.ts';
 import { useTools } from '../test/support/tools.ts';
+import { commandRows } from './commands.ts';
 import { exploreRows } from './explore.ts';
 import { huntAll, plantedSections } from './planted.ts';
+import { simulateRows } from './simulate.ts';
 import { laravelRows, memoryRows, stepRows } from './speed.ts';
 import { type Row, table } from './table.ts';
 
-const MEASURES = ['planted', 'steps', 'laravel', 'memory', 'explore'] as const;
+const MEASURES = ['planted', 'steps', 'laravel', 'memory', 'explore', 'simulate', 'commands'] as const;
 
 const flags = new Command('npm run bench --')
   .option('--quick', 'two seeds, and short timings')
@@ -37,6 +39,8 @@ const ROWS: Record<string, () => Promise<Row[]>> = {
   laravel: () => laravelRows(quick ? 3 : 12),
   memory: () => memoryRows(quick ? 300 : 2000),
   explore: exploreRows,
+  simulate: simulateRows,
+  commands: () => commandRows(Boolean(quick)),
 };
 
 useTools();

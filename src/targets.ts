@@ -68,7 +68,8 @@ export async function loadTarget(options: AnyTargetOptions): Promise<Target> {
   if (!builtIn && !existsSync(name)) {
     throw new UsageError(`There is no target "${name}", and no such file. ${suggest(name, TARGET_NAMES)}`);
   }
-  return builtIn?.(options) ?? driverTarget((await import('./driver/load.ts')).loadDriver(resolve(name)));
+  if (builtIn) return builtIn(options);
+  return loadTarget({ target: await (await import('./driver/load.ts')).loadDefinition(resolve(name)) });
 }
 
 /** Starts what the target needs, and leaves nothing behind when `use` ends. */

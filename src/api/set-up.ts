@@ -1,8 +1,6 @@
 // From options to a loaded target, with all that can be found wrong before a server starts.
 
 import { randomInt } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { UsageError } from '../errors.ts';
 import { replayCommandFor, targetFlags } from '../report/command.ts';
 import { DEFAULT_FOLDER } from '../report/save.ts';
@@ -11,7 +9,7 @@ import { FEATURES } from '../scenario/features.ts';
 import { show } from '../scenario/problem.ts';
 import { FAULTS } from '../search/interventions.ts';
 import { CONFORMANCE, guaranteesOf } from '../search/trial.ts';
-import { loadTarget, TARGET_NAMES } from '../targets.ts';
+import { loadTarget } from '../targets.ts';
 import { checkDefinition, requireAmong } from './definition.ts';
 import type { CheckOptions, TargetOptions } from './options.ts';
 
@@ -34,17 +32,10 @@ export function nameOf({ target, file, targetCommand }: TargetOptions): string {
   return typeof target === 'object' ? (file ?? target.name) : (target ?? targetCommand ?? 'memory');
 }
 
-async function wholeTargetIn(file: TargetOptions['target']): Promise<Target | undefined> {
-  if (typeof file !== 'string' || TARGET_NAMES.includes(file) || !existsSync(file)) return undefined;
-  const definition = await (await import('../driver/load.ts')).loadDefinition(resolve(file));
-  return 'open' in definition ? definition : undefined;
-}
-
 export async function setUp(options: TargetOptions): Promise<SetUp> {
   const { target: given, file = 'YOUR_DRIVER_FILE', guarantees = [] } = options;
   if (typeof given === 'object') checkDefinition(given, 'The target');
-  const whole = await wholeTargetIn(given);
-  const loaded = whole ?? (await loadTarget(options));
+  const loaded = await loadTarget(options);
   const target = {
     ...loaded,
     guarantees: [...(loaded.guarantees ?? []), ...guarantees],
@@ -54,7 +45,7 @@ export async function setUp(options: TargetOptions): Promise<SetUp> {
   const twice = names.find((name, index) => names.indexOf(name) < index);
   if (twice) throw new UsageError(`Two guarantees are called ${show(twice)}. Rename one.`);
   const flags = targetFlags({ ...options, target: typeof given === 'object' ? file : given });
-  const byName = typeof given !== 'object' && !whole && guarantees.length === 0;
+  const byName = typeof given !== 'object' && guarantees.length === 0;
   return { target, name: nameOf(options), byName, replayCommand: (each) => replayCommandFor(each, flags) };
 }
 

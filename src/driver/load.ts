@@ -21,10 +21,3 @@ export async function loadDefinition(file: string): Promise<Driver | Target> {
   }
   return checkDefinition(exported, `The default export of ${file}`);
 }
-
-export async function loadDriver(file: string): Promise<{ default: Driver }> {
-  const definition = await loadDefinition(file);
-  if ('open' in definition)
-    throw new UsageError(`${file} exports a whole target, and a driver is needed here.`);
-  return { default: definition };
-}

@@ -23,7 +23,8 @@ function testOf(name: string, cases: Case[], runs?: number): Test {
 }
 
 function testsOf({ command, cases, coverage, conformance, verdict, reason }: Report): Test[] {
-  if (command === 'replay') return cases.map((each) => testOf(each.title, [each]));
+  if (command === 'replay' && verdict !== 'inconclusive')
+    return cases.map((each) => testOf(each.title, [each]));
   const runs = new Map(Object.entries(coverage?.tested ?? {}));
   const names = new Set([
     ...(conformance ? [CONFORMANCE] : []),
