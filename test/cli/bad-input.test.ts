@@ -78,7 +78,8 @@ describe('inconclusive is exit 3', () => {
     expect((await project.json(`check ${flags} --junit check.xml`, 3)).reason).toContain(
       'Cannot connect to Redis',
     );
-    await project.queuecheck(`replay plain.yaml ${flags}`, 3);
+    await project.queuecheck(`replay plain.yaml ${flags} --junit replay.xml`, 3);
+    expect(project.read('replay.xml')).toContain('errors="1"');
     expect(project.read('check.xml')).toContain('errors="1"');
   });
 });

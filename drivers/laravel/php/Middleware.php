@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Queuecheck;
 
+use ArrayObject;
 use Closure;
 use Illuminate\Queue\Middleware\Skip;
 use Illuminate\Queue\Middleware\SkipIfBatchCancelled;
@@ -18,15 +19,15 @@ final class Middleware
      */
     public static function from(array $planned): array
     {
-        $reached = false;
-        $outermost = static function (ScenarioJob $job, Closure $next) use (&$reached): void {
+        $passed = new ArrayObject();
+        $outermost = static function (ScenarioJob $job, Closure $next) use ($passed): void {
             $next($job);
-            if (! $reached && ! $job->job->isReleased()) {
+            if ($passed->count() === 0 && ! $job->job->isReleased()) {
                 Channel::mark('skipped', job: $job->id);
             }
         };
-        $innermost = static function (ScenarioJob $job, Closure $next) use (&$reached): void {
-            $reached = true;
+        $innermost = static function (ScenarioJob $job, Closure $next) use ($passed): void {
+            $passed->append($job);
             $next($job);
         };
 

@@ -53,13 +53,10 @@ abstract class ScenarioJob implements ShouldQueue
     /** @param array<string, mixed> $planned */
     public static function from(array $planned): self
     {
-        $traits = array_filter([
-            'Unique' => ($planned['lock']['untilProcessing'] ?? null) === false,
-            'UntilProcessing' => $planned['lock']['untilProcessing'] ?? false,
-            'AfterCommit' => $planned['afterCommit'],
-            'Disposable' => $planned['deleteWhenMissingModels'] ?? false,
-        ]);
-        $class = __NAMESPACE__.'\\'.implode('', array_keys($traits)).'Job';
+        $uniqueness = isset($planned['lock']) ? ($planned['lock']['untilProcessing'] ? 'UntilProcessing' : 'Unique') : '';
+        $waiting = $planned['afterCommit'] ? 'AfterCommit' : '';
+        $disposal = ($planned['deleteWhenMissingModels'] ?? false) ? 'Disposable' : '';
+        $class = __NAMESPACE__."\\{$uniqueness}{$waiting}{$disposal}Job";
 
         return new $class($planned);
     }
