@@ -2,10 +2,11 @@
 import { readdirSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { Command, CommanderError } from 'commander';
-import { Inconclusive, UsageError } from '../errors.ts';
+import { Inconclusive, messageOf, UsageError } from '../errors.ts';
 import { superviseProcess } from '../supervise/process.ts';
 import { throwTrouble } from '../supervise/watch.ts';
 import { EXIT } from './exit.ts';
+import { isJsonOwed, keepStdoutForJson, printJson, writeStdout } from './output.ts';
 
 /** An error may repeat what was typed, such as a URL after a misspelt flag. */
 function withoutPasswords(text: string): string {
@@ -30,7 +31,10 @@ for (const file of readdirSync(folder)
 }
 
 const exit = process.exit.bind(process);
-program.hook('preAction', superviseProcess);
+program.hook('preAction', (_, command) => {
+  if (command.opts().json) keepStdoutForJson();
+  return superviseProcess();
+});
 
 try {
   await program.parseAsync();
@@ -42,8 +46,10 @@ try {
   else {
     const expected = error instanceof UsageError || error instanceof Inconclusive;
     console.error(expected ? withoutPasswords(error.message) : error);
+    if (isJsonOwed() && !(error instanceof UsageError))
+      printJson({ verdict: 'inconclusive', reason: withoutPasswords(messageOf(error)) });
     process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.inconclusive;
   }
 }
 // A user's driver may have left a timer or a socket open.
-process.stdout.write('', () => exit());
+writeStdout('', () => exit());

@@ -15,8 +15,22 @@ export function log(line: string): void {
   console.error(line);
 }
 
+export const writeStdout = process.stdout.write.bind(process.stdout);
+let jsonOwed = false;
+
+/** From now on, whatever a target prints goes to standard error. */
+export function keepStdoutForJson(): void {
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  jsonOwed = true;
+}
+
 export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value, null, 2));
+  writeStdout(`${JSON.stringify(value, null, 2)}\n`);
+  jsonOwed = false;
+}
+
+export function isJsonOwed(): boolean {
+  return jsonOwed;
 }
 
 async function write(file: string, text: string, flag: 'w' | 'a' = 'w'): Promise<void> {

@@ -193,8 +193,7 @@ export class Scheduler {
   }
 
   async close(): Promise<void> {
-    for (const { inbox, process, work } of this.#actors.values()) {
-      inbox.close();
+    for (const { process, work } of this.#actors.values()) {
       if (work) await process.kill();
       else process.release();
     }
@@ -267,7 +266,6 @@ export class Scheduler {
   async #kill(name: string): Promise<void> {
     const actor = this.#actors.get(name);
     this.#actors.delete(name);
-    actor?.inbox.close();
     this.#awaiting('An actor did not end when it was killed');
     await actor?.process.kill();
     await this.#settle(name, false);

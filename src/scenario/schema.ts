@@ -15,7 +15,14 @@ const effect = text('an effect such as "push a"');
 const guarantee = text('a guarantee');
 const queueName = name(
   'a queue name',
-  z.string().regex(/^[^,]*$/, 'a queue name cannot contain a comma\nList queues apart, as in [high, low].'),
+  z
+    .string()
+    .regex(/^[^,]*$/, 'a queue name cannot contain a comma\nList queues apart, as in [high, low].')
+    .refine((queue) => queue !== '0', 'Laravel takes a queue named 0 for the default queue\nRename it.')
+    .refine(
+      (queue) => !/:(delayed|reserved|notify)$/.test(queue),
+      "on Redis, Laravel keeps another queue's data under a name that ends like this\nRename it.",
+    ),
 );
 
 const member = either('a job name, or a list of them for a chain', 'batch: [a, [b, c]]', [

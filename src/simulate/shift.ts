@@ -86,18 +86,17 @@ export class Shift {
     const later = new Set(
       schedule.flatMap((step) => (typeof step === 'object' && 'run' in step ? step.run : [])),
     );
-    await this.#session.begin(this.#settings);
     try {
-      for (const name of this.#unstarted.keys()) if (!later.has(name)) await this.#request(name);
-      for (const step of schedule) await this.#step(step);
-      await this.#work(Infinity);
+      await this.scheduler.run(this.#settings, async () => {
+        for (const name of this.#unstarted.keys()) if (!later.has(name)) await this.#request(name);
+        for (const step of schedule) await this.#step(step);
+        await this.#work(Infinity);
+      });
     } catch (error) {
       const last = this.scheduler.events.at(-1);
       if (error instanceof Halt && last?.type === 'defect')
         throw new Inconclusive(`${last.actor}: ${last.message}`);
       throw error;
-    } finally {
-      await this.scheduler.close();
     }
   }
 

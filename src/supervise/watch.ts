@@ -20,7 +20,7 @@ export function throwTrouble(): void {
   if (trouble) throw trouble;
 }
 
-export function overdue(what: string): string {
+function overdue(what: string): string {
   return `${what} within ${stepSeconds()} s. The target hangs, or waits for real time. ${LIMIT_VARIABLE} sets the limit.`;
 }
 

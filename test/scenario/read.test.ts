@@ -41,6 +41,8 @@ describe('a bad file', () => {
     ['  - - chain: []', /chain links is empty/],
     ['  - - chain: [a, { batch: [[]] }]', /chained jobs is empty/],
     ['  - - { chain: [a], queue: "a,b" }', /comma/],
+    ['  - - { chain: [a], queue: 0 }', /for the default queue/],
+    ['  - - { chain: [a], queue: "default:notify" }', /another queue's data/],
     ['  - - transaction: [{ add: [a] }]', /no batch to add to/],
     ['  - - transaction: [{ transaction: [], outcomes: [failCommit] }]', /sends no COMMIT/],
     ['jobs: { chrage: {} }', /nothing dispatches the job "chrage".*Did you mean "charge"/s],

@@ -30,6 +30,8 @@ const WAYS = {
   flaky: [3, /An unstable finding/],
 } as const;
 
+const ONE_JOB = 'requests: [[{ dispatch: a }]]';
+
 type Way = keyof typeof WAYS;
 
 /** Those that a thread must deal with by itself. */
@@ -61,6 +63,26 @@ describeWith(['redis'], 'a driver that misbehaves', () => {
   it('passes when it does not', async () => {
     const result = await projectWith('').json(`check --target ${MISBEHAVING} --seed 1 --runs 16`);
     expect(result).toMatchObject({ verdict: 'pass', runs: 16 });
+  });
+
+  it('cannot print into the JSON', async () => {
+    const project = projectWith('prints', { 'a.yaml': ONE_JOB });
+    const { stdout, stderr } = await project.queuecheck(`replay a.yaml --target ${MISBEHAVING} --json`);
+    expect(JSON.parse(stdout)).toMatchObject([{ conforms: true }]);
+    expect(stderr).toBe('pushing\n');
+  });
+
+  it('is caught by replay and simulate, which still print one JSON value', async () => {
+    for (const [command, way] of [
+      ['replay', 'exits'],
+      ['simulate', 'hangs'],
+    ] as const) {
+      const result = await projectWith(way, { 'a.yaml': ONE_JOB }).json(
+        `${command} a.yaml --target ${MISBEHAVING}`,
+        3,
+      );
+      expect(result).toEqual({ verdict: 'inconclusive', reason: expect.stringMatching(WAYS[way][1]) });
+    }
   });
 
   it.each(Object.keys(WAYS) as Way[])('is caught: %s', (way) =>
