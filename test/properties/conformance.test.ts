@@ -3,8 +3,9 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { findMismatch, switchesThatExplain } from '../../properties/conformance.ts';
 import type { Snapshot } from '../../src/model/observations.ts';
 import type { Event, History } from '../../src/run/history.ts';
+import { parseScenario } from '../../src/scenario/read.ts';
 import type { Trial } from '../../src/search/trial.ts';
-import { FAMILIES, modelRig, nonconforming, replayOn, trialsOn } from '../run/benches.ts';
+import { FAMILIES, modelRig, nonconforming, type Rig, replayOn, trialsOn } from '../run/benches.ts';
 
 /** What to put in the place of an event, or nothing where this tampering does not apply. */
 type Tampering = (event: Event) => Event[] | undefined;
@@ -34,6 +35,25 @@ const TAMPERINGS: Record<string, Tampering> = {
     ({ jobs: [first, ...rest] }) =>
       first?.place && { jobs: [{ ...first, place: { ...first.place, queue: 'elsewhere' } }, ...rest] },
   ),
+  'a reservation that is a second too long': inState(({ jobs }) => {
+    const late = jobs.find(({ place }) => place?.reserved);
+    const place = late?.place && { ...late.place, dueAt: late.place.dueAt + 1 };
+    return place && { jobs: jobs.map((job) => (job === late ? { ...job, place } : job)) };
+  }),
+  'another outcome': (event) =>
+    event.type === 'mark' && event.mark.mark === 'end' && event.mark.outcome === 'ok'
+      ? [{ ...event, mark: { ...event.mark, outcome: 'release' } }]
+      : undefined,
+  'another callback': (event) =>
+    event.type === 'mark' && event.mark.mark === 'callback'
+      ? [{ ...event, mark: { ...event.mark, kind: event.mark.kind === 'then' ? 'catch' : 'then' } }]
+      : undefined,
+  'another statement returning': (event) =>
+    event.type === 'mark' && event.mark.mark === 'returned'
+      ? [{ ...event, mark: { ...event.mark, action: 'stray' } }]
+      : undefined,
+  'an exception from nowhere': (event) =>
+    event.type === 'done' && !event.threw && !event.exits ? [{ ...event, threw: true }] : undefined,
   'a lock that nobody took': inState(({ locks }) => ({ locks: [...locks, 'Stray'] })),
   'a failed job forgotten': (event) =>
     event.type === 'settled' && event.snapshot.failed.length > 0
@@ -48,10 +68,17 @@ function tampered(history: History, tamper: Tampering) {
   });
 }
 
+/** Eight runs of each of so many programs. */
+async function trialsOfPrograms(rig: Rig, programs: number, firstSeed = 1): Promise<Trial[]> {
+  const trials: Trial[] = [];
+  for (let index = 0; index < programs; index++) trials.push(...(await trialsOn(rig, 8, firstSeed + index)));
+  return trials;
+}
+
 describe.each(FAMILIES)('conformance in the %s family', (family) => {
   const rig = modelRig(family, '13.26.1');
   let trials: Trial[];
-  beforeAll(async () => void (trials = await trialsOn(rig, 300)));
+  beforeAll(async () => void (trials = await trialsOfPrograms(rig, 20)));
 
   it("accepts the model's own runs, with races and faults", () => {
     expect(nonconforming(trials)).toEqual([]);
@@ -60,7 +87,7 @@ describe.each(FAMILIES)('conformance in the %s family', (family) => {
   });
 
   it.each(['12.72.0', '13.43.0'])('accepts its runs as Laravel %s', async (version) => {
-    expect(nonconforming(await trialsOn(modelRig(family, version), 150, 1000))).toEqual([]);
+    expect(nonconforming(await trialsOfPrograms(modelRig(family, version), 5, 1000))).toEqual([]);
   });
 
   it.each(Object.entries(TAMPERINGS))('rejects a history with %s, and no earlier than there', (_, tamper) => {
@@ -76,6 +103,55 @@ describe.each(FAMILIES)('conformance in the %s family', (family) => {
       }),
       { seed: 1, numRuns: 20 },
     );
+  });
+
+  // A read, or a look at the clock, shows nothing: the judge has to find out when it happened.
+  it.each([
+    ['r1', '[{ unless: row, do: [{ write: mine }] }], [{ write: row }]', '', '{ run: r2 }'],
+    [
+      'r1',
+      '[{ transaction: [{ claim: row, do: [] }, { dispatch: a, delay: 20 }] }], [{ unless: row, do: [] }]',
+      '',
+      '{ advance: 10 }, { run: r2 }',
+    ],
+    ['w1', '[{ batch: [x, y] }]', '{ run: r1 }, ', '{ advance: 10 }, { run: w2 }'],
+    ['w1', '[{ dispatch: a }], [{ clear: default }]', '{ run: r1 }, ', '{ run: r2 }'],
+  ])('accepts an overtaking of %s after any command of %s', async (actor, requests, before, overtaking) => {
+    for (let steps = 1; steps <= 12; steps++) {
+      const { scenario } = parseScenario(`settings: { workers: 2 }
+requests: [${requests}]
+schedule: [${before}{ run: ${actor}, steps: ${steps} }, ${overtaking}]`);
+      expect(nonconforming([await rig.bench.attempt(scenario)])).toEqual([]);
+    }
+  });
+
+  it('says what the model could have shown instead', async () => {
+    const { history } = (await replayOn(rig, 'requests: [[{ dispatch: a }, { call: card }]]')).trial;
+    const allowedFor = (tamper: Tampering) => {
+      const { at, replacement } = tampered(history, tamper)[0]!;
+      const events = history.events.toSpliced(at, 1, ...replacement);
+      const mismatch = findMismatch({ ...history, events }, rig.target.behaviour);
+      expect(mismatch?.at).toBe(at);
+      return mismatch?.allowed;
+    };
+    const otherCall: Tampering = (event) =>
+      event.type === 'mark' && event.mark.mark === 'call'
+        ? [{ ...event, mark: { ...event.mark, name: 'mail' } }]
+        : undefined;
+    const strayLock: Tampering = (event) =>
+      event.type === 'settled'
+        ? [{ ...event, snapshot: { ...event.snapshot, locks: ['Stray'] } }]
+        : undefined;
+    const defect: Tampering = (event) =>
+      event.type === 'done' ? [{ type: 'defect', actor: event.actor, message: 'gone' }] : undefined;
+
+    expect(allowedFor(otherCall)).toEqual([{ mark: { mark: 'call', name: 'card' } }]);
+    expect(allowedFor(TAMPERINGS['an exception from nowhere']!)).toEqual([{ done: true, threw: false }]);
+    expect(allowedFor(TAMPERINGS['a lock that nobody took']!)).toMatchObject([
+      { snapshot: { locks: [], jobs: [{}] } },
+    ]);
+    expect(allowedFor(strayLock)).toMatchObject([{ snapshot: { locks: [], jobs: [] } }]);
+    expect(allowedFor(defect)).toEqual([]);
   });
 
   it('names the switch under which a newer Laravel would conform', async () => {

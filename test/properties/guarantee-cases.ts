@@ -1,15 +1,14 @@
 // For each guarantee: scenarios that break it, and near misses that put it to the test and keep it.
 // A name stands for a file in examples/. The labels are model-labelled, from docs/guarantees.md.
 
+import { CRASH, type Source, stopAt } from './trials.ts';
+
 const TWINS = 'u1: { class: Sync, unique: true }, u2: { class: Sync, unique: true }';
 const twins = (keys: string) => `jobs: { u1: { class: Sync, ${keys} }, u2: { class: Sync, ${keys} } }`;
-const stopAt = (effect: string, ...then: string[]) =>
-  `schedule: [{ run: r1 }, { run: w1, until: ${effect} }, ${then.join(', ')}]`;
-const CRASH = '{ crash: w1 }';
 
-type Cases = Record<string, string[] | string>;
+export type Cases = Record<string, Record<'breaks' | 'keeps', Record<string, Source>>>;
 
-export const CASES: Record<string, { breaks: Cases; keeps: Cases }> = {
+export const CASES: Cases = {
   'job-not-lost': {
     breaks: {
       'a crash between the delete and the record': 'crash-while-failing',
