@@ -1,16 +1,18 @@
 // Whole commands as a user runs them, each against Node starting with nothing to do.
 
-import { execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { laravelOptions } from '../test/support/php.ts';
 import { CHECKOUT } from '../test/support/tools.ts';
 import type { Row } from './table.ts';
 
-function secondsFor(args: string[], cwd: string): number {
+/** Never synchronous: a server stalls when this process stops reading its log. */
+async function secondsFor(args: string[], cwd: string): Promise<number> {
   const start = performance.now();
-  execFileSync(process.execPath, args, { cwd, stdio: 'ignore' });
+  await promisify(execFile)(process.execPath, args, { cwd });
   return (performance.now() - start) / 1000;
 }
 
@@ -42,15 +44,17 @@ export async function commandRows(quick: boolean): Promise<Row[]> {
     commands.push(check('laravel-database', 'under 120 s', '--php', php, '--laravel', laravel));
   }
   try {
-    const bare = Math.min(...[1, 2, 3].map(() => secondsFor(['-e', ''], folder)));
-    return commands.map(([measure, goal, args]) => {
-      const seconds = secondsFor([join(CHECKOUT, 'dist/src/cli/main.js'), ...args], folder);
-      return {
+    const bare = Math.min(await secondsFor(['-e', ''], folder), await secondsFor(['-e', ''], folder));
+    const rows: Row[] = [];
+    for (const [measure, goal, args] of commands) {
+      const seconds = await secondsFor([join(CHECKOUT, 'dist/src/cli/main.js'), ...args], folder);
+      rows.push({
         measure,
         goal,
         figure: `${seconds.toFixed(2)} s, ${(seconds / bare).toFixed(0)} times a bare start of Node`,
-      };
-    });
+      });
+    }
+    return rows;
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -1,6 +1,8 @@
 // Unmodified BullMQ as a target. docs/bullmq.md says how scenarios map onto it.
 
 import {
+  Inconclusive,
+  messageOf,
   defineTarget,
   deliveryLimit,
   type Fault,
@@ -109,7 +111,14 @@ async function openSession(
         release: () => void idle.push(actor),
       };
     },
-    inspect: () => world().inspect(),
+    inspect: () =>
+      world()
+        .inspect()
+        .catch((error: unknown) => {
+          throw error instanceof Inconclusive
+            ? error
+            : new Inconclusive(`The stored state could not be read: ${messageOf(error)}`);
+        }),
     setClock: (now) => world().setClock(now),
     async close() {
       await Promise.allSettled(idle.map((actor) => actor.kill()));

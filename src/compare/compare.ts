@@ -34,9 +34,17 @@ export interface Comparison {
 /** The model is fast, so it looks for rare cases among this many runs, whatever the budget. */
 const MODEL_RUNS = 4000;
 
+/** Most differences need an unusual program and no fault, so most programs get only their serial run. */
+const PROGRAMS_FOR_EACH_DEEP_ONE = 6;
+
 async function* rounds(bench: Bench, space: Space, seed: number): AsyncGenerator<Trial> {
   for (const scenario of space.tour) yield bench.attempt(scenario);
-  for (let next = seed; ; next++) yield* round(bench, space, next);
+  for (let index = 0; ; index++) {
+    for await (const trial of round(bench, space, seed + index)) {
+      yield trial;
+      if (index % PROGRAMS_FOR_EACH_DEEP_ONE !== 0) break;
+    }
+  }
 }
 
 async function sightingsIn(

@@ -5,7 +5,7 @@ import type { Snapshot } from '../../src/model/observations.ts';
 import type { Event, History } from '../../src/run/history.ts';
 import { parseScenario } from '../../src/scenario/read.ts';
 import type { Trial } from '../../src/search/trial.ts';
-import { FAMILIES, modelRig, nonconforming, type Rig, replayOn, trialsOn } from '../run/benches.ts';
+import { FAMILIES, modelRig, nonconforming, replayOn, trialsOn } from '../run/benches.ts';
 
 /** What to put in the place of an event, or nothing where this tampering does not apply. */
 type Tampering = (event: Event) => Event[] | undefined;
@@ -68,17 +68,10 @@ function tampered(history: History, tamper: Tampering) {
   });
 }
 
-/** Eight runs of each of so many programs. */
-async function trialsOfPrograms(rig: Rig, programs: number, firstSeed = 1): Promise<Trial[]> {
-  const trials: Trial[] = [];
-  for (let index = 0; index < programs; index++) trials.push(...(await trialsOn(rig, 8, firstSeed + index)));
-  return trials;
-}
-
 describe.each(FAMILIES)('conformance in the %s family', (family) => {
   const rig = modelRig(family, '13.26.1');
   let trials: Trial[];
-  beforeAll(async () => void (trials = await trialsOfPrograms(rig, 20)));
+  beforeAll(async () => void (trials = await trialsOn(rig, 160)));
 
   it("accepts the model's own runs, with races and faults", () => {
     expect(nonconforming(trials)).toEqual([]);
@@ -87,7 +80,7 @@ describe.each(FAMILIES)('conformance in the %s family', (family) => {
   });
 
   it.each(['12.72.0', '13.43.0'])('accepts its runs as Laravel %s', async (version) => {
-    expect(nonconforming(await trialsOfPrograms(modelRig(family, version), 5, 1000))).toEqual([]);
+    expect(nonconforming(await trialsOn(modelRig(family, version), 40, 1000))).toEqual([]);
   });
 
   it.each(Object.entries(TAMPERINGS))('rejects a history with %s, and no earlier than there', (_, tamper) => {

@@ -87,8 +87,9 @@ export function itPassesCheck(rig: Rig, runs: number): void {
 /** Generated programs with races and faults, as `check` runs them, but with nothing shrunk. */
 export async function trialsOn({ target, bench }: Rig, count: number, seed = 1): Promise<Trial[]> {
   const trials: Trial[] = [];
-  for await (const trial of round(bench, spaceOf(planOf(target, { seed })), seed)) {
-    if (trials.push(trial) === count) break;
+  const space = spaceOf(planOf(target, { seed }));
+  for (let next = seed; trials.length < count; next++) {
+    for await (const trial of round(bench, space, next)) if (trials.push(trial) === count) break;
   }
   return trials;
 }

@@ -4,14 +4,16 @@ declare(strict_types=1);
 
 namespace Queuecheck;
 
+use Closure;
 use Illuminate\Database\Eloquent\Model;
 
 /** An application row. */
 final class Row extends Model
 {
-    /** @var \Closure|null what its observer does */
-    public $whenObserved;
+    /** What its observer does. */
+    public ?Closure $whenObserved = null;
 
+    // Eloquent declares these without types, so they cannot have any here.
     public $incrementing = false;
     public $timestamps = false;
     protected $table = 'app_rows';
