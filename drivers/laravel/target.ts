@@ -59,7 +59,9 @@ const PHP_SETTINGS = [
 
 function redisClientOf({ extensions, hasPredis, php }: Laravel, wanted: LaravelTargetOptions['redisClient']) {
   const available = { phpredis: extensions.includes('redis'), predis: hasPredis };
-  const client = wanted ?? (available.phpredis ? 'phpredis' : 'predis');
+  // A lost reply is repeatable with phpredis only on Linux: see src/remote/drop.ts.
+  const prefersPhpredis = available.phpredis && (process.platform === 'linux' || !hasPredis);
+  const client = wanted ?? (prefersPhpredis ? 'phpredis' : 'predis');
   if (available[client]) return client;
   const remedies = {
     phpredis: `the redis extension for ${php} (on Debian, php-redis)`,

@@ -7,6 +7,7 @@ import { Inconclusive } from '../errors.ts';
 import type { Door, Gate } from '../gate/gate.ts';
 import type { Host } from '../run/target.ts';
 import { removeFolder } from '../services/folders.ts';
+import { droppedWhileReading } from './drop.ts';
 import type { Launcher } from './launcher.ts';
 import { actorMessage, onLines, send } from './messages.ts';
 
@@ -31,7 +32,7 @@ export class RemoteProcess {
   private constructor(gate: Gate, folder: string) {
     this.#folder = folder;
     this.#door = gate.door(
-      (command) => this.host?.({ type: 'command', command }),
+      (command) => this.host?.({ type: 'command', command: droppedWhileReading(command, () => this.#pid) }),
       (error) => this.host?.({ type: 'abort', error }),
     );
   }
