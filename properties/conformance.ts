@@ -144,7 +144,10 @@ class Search {
   /** One command of a target may do what takes the model several visible steps. */
   *#showing(state: State, actors: string[], view: string): Generator<State> {
     const reached = [state];
+    // The steps of two actors reach the same state in very many orders.
+    const seen = new Set<string>();
     for (let at = reached.pop(); at; at = reached.pop()) {
+      if (actors.length > 1 && seen.size === seen.add(stateKey(at)).size) continue;
       if (this.#view(at) === view) yield at;
       else for (const actor of actors.toReversed()) reached.push(...stepsFrom(at, actor).reverse());
     }
