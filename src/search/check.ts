@@ -10,6 +10,7 @@ import { Crew } from './crew.ts';
 import { type Finding, findingOf, type Sighting, shrunk, sightingsOf, simplest } from './findings.ts';
 import type { Fault } from './interventions.ts';
 import { kindOf, mergeFindings } from './merge.ts';
+import { ROUND_RUNS } from './round.ts';
 import { countsCommands } from './shrink.ts';
 import { fails, type Plan, type Station, stationOn } from './station.ts';
 import { type Bench, CONFORMANCE, guaranteesOf, modelBench } from './trial.ts';
@@ -45,7 +46,6 @@ export interface CheckResult {
 }
 
 const DEFAULT_FAULTS = 2;
-const ROUND_RUNS = 16;
 /** The survey has `runs` at the default budget or above, and its share of them below. */
 const SURVEY = { runs: 4000, inARound: 250 };
 

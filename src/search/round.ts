@@ -49,6 +49,7 @@ export function spaceOf({ without, faults }: { without: string[]; faults: number
   };
 }
 
+export const ROUND_RUNS = 16;
 const RUNS_OF = { generated: 8, small: 16 };
 const DRAWS = 20;
 const LOCKSTEP_TURNS = 12;
@@ -152,7 +153,8 @@ export async function* roundAt(
   model?: Bench,
 ): AsyncGenerator<Trial> {
   const chooser = new Chooser(space, seed);
-  if (index === 0) for (const scenario of space.tour) yield bench.attempt(scenario);
+  for (const scenario of space.tour.slice(index * ROUND_RUNS, (index + 1) * ROUND_RUNS))
+    yield bench.attempt(scenario);
   // The small programs have few schedules, so they get every third round at first, and fewer later on.
   const isSmall = index % 3 === 2 && (index < 150 || index % 30 === 2);
   const small = isSmall && space.smallPrograms[Math.floor(index / 3) % space.smallPrograms.length];

@@ -135,4 +135,10 @@ export const TOUR: Scenario[] = [
     },
   ),
   of({ b: { do: [{ add: ['d'] }] } }, { chain: [{ batch: [['a', 'b']], allowFailures: true }, 'c'] }),
+  // Two members grow their batch at once.
+  scheduled(
+    { ...BATCH, jobs: { a: { do: [{ add: ['c'] }] }, b: { do: [{ add: ['d'] }] } } },
+    run('r1'),
+    ...lockstep('w1', 'w2', 8),
+  ),
 ];
