@@ -62,10 +62,7 @@ describeWith(['redis', 'postgres', 'php12'], 'a patched Laravel against the rele
 
   test('a patch that breaks something else fails', () =>
     withPatch(BREAK, async (flags) => {
-      const result = await new Project().json(
-        `check --seed 1 --runs 60 --faults 0 --without batch,unique ${flags}`,
-        1,
-      );
+      const result = await new Project().json(`check --seed 1 --runs 60 --faults 0 ${flags}`, 1);
       expect(changesIn(result)).toContain('broken rollback-discards');
     }));
 
