@@ -8,6 +8,7 @@ import type { Mark, Snapshot } from '../src/model/observations.ts';
 import type { Operation } from '../src/model/operations.ts';
 import {
   answer,
+  cutShort,
   dropped,
   initialState,
   killed,
@@ -71,12 +72,6 @@ function markKey(mark: Mark): string {
         ? `call ${mark.name}`
         : mark.mark;
   return `${mark.mark} ${mark.job} ${'attempts' in mark ? mark.attempts : ''}${'outcome' in mark ? mark.outcome : ''}`;
-}
-
-/** An operation of several Redis commands can lose its connection before the one that has its effect. */
-function cutShort(state: State, actor: string): State | undefined {
-  const request = requestOf(state, actor);
-  return request.ask === 'store' && request.via === 'redis' ? refused(state, actor) : undefined;
 }
 
 /** It opens or ends a transaction in which no row is touched. */

@@ -160,6 +160,21 @@ export function dropped(state: State, actor: string): State | undefined {
   return moved(disconnected(state, [sessionName(actor, sent.via)]), actor, sent.cursor, { failure: 'lost' });
 }
 
+/**
+ * An operation of several commands can lose its connection before the one that has its effect: in Redis,
+ * or in a transaction whose BEGIN a driver sent as part of it.
+ */
+export function cutShort(state: State, actor: string): State | undefined {
+  const cursor = cursorOf(state, actor);
+  if (cursor.request.ask !== 'store') return undefined;
+  const { via } = cursor.request;
+  if (via === 'redis') return refused(state, actor);
+  const name = sessionName(actor, via);
+  const previous = state.actors[actor]?.sent?.cursor.request;
+  if (previous?.ask !== 'store' || previous.operation.op !== 'begin') return undefined;
+  return moved(disconnected(state, [name]), actor, cursor, { failure: 'lost' });
+}
+
 /** The actor's process is gone, and the server undoes its open transactions. */
 export function killed(state: State, actor: string): State {
   const own = Object.keys(state.store.open).filter((name) => name.startsWith(sessionName(actor, '')));
