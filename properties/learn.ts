@@ -1,7 +1,7 @@
 // How each event of a history adds to the facts.
 
 import type { JobReference, Snapshot } from '../src/model/observations.ts';
-import { lockOf, register } from '../src/run/catalog.ts';
+import { type Catalog, lockOf, register } from '../src/run/catalog.ts';
 import type { Event } from '../src/run/history.ts';
 import { type Action, innerActions } from '../src/scenario/plan.ts';
 import { type Activity, type Copy, callbackKey, type Facts } from './facts.ts';
@@ -28,9 +28,10 @@ function noteFailure(copy: Copy | undefined): void {
   if (copy) copy.failed = copy.everFailed = true;
 }
 
-function triesOf(facts: Facts, job: string): number {
-  const link = facts.catalog.jobs.get(job)?.link;
-  if (link?.kind !== 'job' || facts.settings.sync) return 1;
+/** How many attempts a job may have. The sync queue gives one, whatever the job asks for. */
+export function triesOf(catalog: Catalog, job: string, sync = false): number {
+  const link = catalog.jobs.get(job)?.link;
+  if (link?.kind !== 'job' || sync) return 1;
   return (link.retryUntil === undefined && link.tries) || Infinity;
 }
 
@@ -59,7 +60,7 @@ function learnMark(facts: Facts, activity: Activity, { mark, script }: Event & {
       activity.copy = copyOf(facts, mark);
       activity.taken.push(activity.copy);
       activity.attempts = mark.attempts;
-      if (mark.attempts > triesOf(facts, mark.job)) noteFailure(activity.copy);
+      if (mark.attempts > triesOf(facts.catalog, mark.job, facts.settings.sync)) noteFailure(activity.copy);
       return;
     case 'start':
       if (activity.copy) activity.copy.started = true;
@@ -68,7 +69,7 @@ function learnMark(facts: Facts, activity: Activity, { mark, script }: Event & {
     case 'end': {
       const copy = activity.taken.findLast(({ job }) => job === mark.job);
       const outcome = mark.mark === 'end' ? mark.outcome : 'ok';
-      const lastTry = activity.attempts >= triesOf(facts, mark.job);
+      const lastTry = activity.attempts >= triesOf(facts.catalog, mark.job, facts.settings.sync);
       if (outcome === 'fail' || (outcome === 'throw' && lastTry)) noteFailure(copy);
       if (outcome === 'ok' && copy) copy.succeeded = activity.completed = true;
       return;

@@ -1,5 +1,6 @@
 // A history, told as numbered lines: who did what.
 
+import { triesOf } from '../../properties/learn.ts';
 import { EPOCH } from '../gate/command.ts';
 import type { Mark, Snapshot } from '../model/observations.ts';
 import { type Catalog, callbackName, nameOf } from '../run/catalog.ts';
@@ -64,11 +65,10 @@ function phrasesOf(catalog: Catalog, event: Event, nextEffect?: Effect): string[
       return event.effects.map((effect) => effectPhrase(effect));
     case 'mark': {
       const { mark } = event;
-      const link = 'job' in mark ? catalog.jobs.get(mark.job)?.link : undefined;
-      const tries = link?.kind === 'job' ? (link.retryUntil === undefined && link.tries) || Infinity : 1;
       if (mark.mark === 'sleep' && (event.script?.slept ?? mark.seconds) < mark.seconds)
         return ['sleeps past its timeout'];
-      if (mark.mark === 'take' && mark.attempts > tries) return ['finds it out of tries'];
+      if (mark.mark === 'take' && mark.attempts > triesOf(catalog, mark.job))
+        return ['finds it out of tries'];
       const notable =
         ['dropped', 'skipped', 'sleep', 'operate'].includes(mark.mark) ||
         (mark.mark === 'end' && mark.outcome !== 'ok');
