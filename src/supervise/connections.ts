@@ -4,6 +4,8 @@ import { Socket } from 'node:net';
 
 let ownUnderWay = 0;
 let foreign = false;
+let watches = 0;
+let unwatched: Socket['connect'];
 
 /** queuecheck's own connections are all opened inside this. */
 export async function connecting<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -15,14 +17,23 @@ export async function connecting<Result>(work: () => Promise<Result>): Promise<R
   }
 }
 
-export function watchConnections(): void {
-  // oxlint-disable-next-line typescript/unbound-method -- it is applied to its socket below
-  Socket.prototype.connect = new Proxy(Socket.prototype.connect, {
-    apply(connect, socket, given) {
-      foreign ||= ownUnderWay === 0;
-      return Reflect.apply(connect, socket, given) as unknown;
-    },
-  });
+/** Until the function that it returns is called. Watches may overlap. */
+export function watchConnections(): () => void {
+  if (watches++ === 0) {
+    // oxlint-disable-next-line typescript/unbound-method -- it is applied to its socket below
+    unwatched = Socket.prototype.connect;
+    Socket.prototype.connect = new Proxy(unwatched, {
+      apply(connect, socket, given) {
+        foreign ||= ownUnderWay === 0;
+        return Reflect.apply(connect, socket, given) as unknown;
+      },
+    });
+  }
+  return () => {
+    if (--watches > 0) return;
+    Socket.prototype.connect = unwatched;
+    foreign = false;
+  };
 }
 
 export function sawForeignConnection(): boolean {

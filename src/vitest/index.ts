@@ -13,6 +13,7 @@ import { counted } from '../report/terminal.ts';
 import { escapeControls } from '../scenario/problem.ts';
 import { CONFORMANCE } from '../search/trial.ts';
 import { openServices, type Services, type ServiceUrls } from '../services/services.ts';
+import { watchConnections } from '../supervise/connections.ts';
 import { withBench } from '../targets.ts';
 
 export interface SuiteOptions extends Omit<CheckOptions, 'target' | 'shard'> {
@@ -51,7 +52,11 @@ async function declareTests(setUp: CheckSetUp): Promise<void> {
   }, NO_TIMEOUT);
   afterAll(() => services?.close(), NO_TIMEOUT);
   const test = (name: string, body: (context: TestContext) => Promise<void>) =>
-    it(escapeControls(name), { timeout: NO_TIMEOUT, concurrent: false }, body);
+    it(escapeControls(name), { timeout: NO_TIMEOUT, concurrent: false }, (context) => {
+      // No other test of this thread runs meanwhile, so a new socket is the driver's.
+      const stopWatching = watchConnections();
+      return body(context).finally(stopWatching);
+    });
 
   for (const source of (await savedCasesFor(setUp)).cases) {
     test(`saved case ${source.file}`, async ({ skip }) => {
