@@ -4,16 +4,14 @@ import { GUARANTEES } from '../../properties/guarantees.ts';
 import { escapeControls } from '../scenario/problem.ts';
 import { formatScenario } from '../scenario/write.ts';
 import type { Replay } from '../search/replay.ts';
+import { fenced } from './markup.ts';
 import { mismatchWords } from './mismatch.ts';
 import { phpOf } from './php.ts';
 import { settingsLines } from './program.ts';
 import { stepLines } from './terminal.ts';
 
-function fenced(language: string, lines: string[]): string {
-  const text = lines.map(escapeControls).join('\n');
-  const longest = Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length));
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${text}\n${fence}`;
+function block(language: string, lines: string[]): string {
+  return fenced(language, lines.map(escapeControls).join('\n'));
 }
 
 /** `versions` says what the scenario was run on, a line for each program. */
@@ -34,17 +32,17 @@ export function bugReport({ trial, outcome }: Replay, versions: string[]): strin
   ];
   return [
     '### Versions',
-    fenced('text', [...versions, ...settingsLines(scenario)]),
+    block('text', [...versions, ...settingsLines(scenario)]),
     '### Code',
-    fenced('php', phpOf(scenario).split('\n')),
+    block('php', phpOf(scenario).split('\n')),
     '### Steps',
     'Requests are r1, r2 and so on; workers are w1, w2 and so on.',
-    fenced('text', stepLines(trial)),
+    block('text', stepLines(trial)),
     ...(expected.length > 0 ? ['### Expected', ...new Set(expected)] : []),
     '### What happened',
-    fenced('text', happened),
+    block('text', happened),
     '### To reproduce',
     'Save this as `bug.yaml`, and run `npx queuecheck replay bug.yaml`.',
-    fenced('yaml', formatScenario(scenario).trimEnd().split('\n')),
+    block('yaml', formatScenario(scenario).trimEnd().split('\n')),
   ].join('\n\n');
 }

@@ -2,7 +2,7 @@
 
 import { CONFORMANCE } from '../search/trial.ts';
 import { lines, markup } from './markup.ts';
-import { casesWith, extentOf, titleOf } from './outline.ts';
+import { casesWith, extentOf, knownLabel, titleOf } from './outline.ts';
 import type { Case, Report } from './report.ts';
 
 interface Test {
@@ -11,20 +11,21 @@ interface Test {
   cases: Case[];
 }
 
-function testOf(name: string, cases: Case[], runs?: number): Test {
+function testOf(report: Report, name: string, cases: Case[], runs?: number): Test {
   const [failed] = casesWith('failed', cases);
   const [known] = casesWith('known', cases);
   if (failed) return { name, cases, result: { tag: 'failure', message: failed.message } };
   // A guarantee that is known to break has not passed, and must not fail the build either.
   if (known)
-    return { name, cases, result: { tag: 'skipped', message: `Known in Laravel: ${known.message}` } };
+    return { name, cases, result: { tag: 'skipped', message: `${knownLabel(report)}: ${known.message}` } };
   if (runs === 0) return { name, cases, result: { tag: 'skipped', message: 'No run put it to the test' } };
   return { name, cases };
 }
 
-function testsOf({ command, cases, coverage, conformance, verdict, reason }: Report): Test[] {
+function testsOf(report: Report): Test[] {
+  const { command, cases, coverage, conformance, verdict, reason } = report;
   if (command === 'replay' && verdict !== 'inconclusive')
-    return cases.map((each) => testOf(each.title, [each]));
+    return cases.map((each) => testOf(report, each.title, [each]));
   const runs = new Map(Object.entries(coverage?.tested ?? {}));
   const names = new Set([
     ...(conformance ? [CONFORMANCE] : []),
@@ -33,16 +34,16 @@ function testsOf({ command, cases, coverage, conformance, verdict, reason }: Rep
   ]);
   const tests = [...names].map((name) =>
     testOf(
+      report,
       name,
       cases.filter(({ title }) => title === name),
       runs.get(name) ?? coverage?.runs,
     ),
   );
-  if (verdict !== 'inconclusive') return tests;
-  return [
-    ...tests,
-    { name: command, cases: [], result: { tag: 'error', message: reason ?? 'Inconclusive' } },
-  ];
+  if (verdict === 'pass' || (verdict === 'fail' && casesWith('failed', cases).length > 0)) return tests;
+  // No case accounts for the verdict, so the command itself is a test.
+  const tag = verdict === 'fail' ? 'failure' : 'error';
+  return [...tests, { name: command, cases: [], result: { tag, message: reason ?? verdict } }];
 }
 
 function testXml({ name, result, cases }: Test, classname: string) {

@@ -1,4 +1,5 @@
-// HTML and XML from templates in which every value is text, unless it is itself such a template.
+// HTML and XML from templates in which every value is text, unless it is itself such a template;
+// and Markdown's code fences, which keep text as text too.
 
 import { escapeControls } from '../scenario/problem.ts';
 
@@ -28,4 +29,11 @@ export function markup(strings: TemplateStringsArray, ...values: Value[]): Marku
 /** Text whose line breaks are meant. */
 export function lines(text: string | string[]): Markup {
   return new Markup((typeof text === 'string' ? text.split('\n') : text).map(sourceOf).join('\n'));
+}
+
+/** The fence is longer than any run of backticks in the text. */
+export function fenced(language: string, text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${text}\n${fence}`;
 }

@@ -11,13 +11,18 @@ export function titleOf({ command, target }: Report): string {
   return `queuecheck ${command} on ${target}`;
 }
 
+/** What is known of a target that is not held to the model says nothing of Laravel. */
+export function knownLabel({ conformance }: Report): string {
+  return conformance === false ? 'Not claimed' : 'Known in Laravel';
+}
+
 export function verdictOf({ command, verdict, reason, cases }: Report): string {
   const count = (status: Case['status']) => casesWith(status, cases).length;
   if (verdict === 'inconclusive') return `Inconclusive. ${reason ?? ''}`.trimEnd();
   const word = verdict === 'pass' ? 'Passed' : 'Failed';
   if (command === 'replay') return `${word}: ${count('passed')} of ${counted(cases.length, 'file')} passed.`;
   const fresh = count('failed') === 0 ? 'nothing new' : counted(count('failed'), 'new finding');
-  return `${word}: ${fresh}, and ${counted(count('known'), 'known finding')}.`;
+  return `${word}: ${fresh}, and ${counted(count('known'), 'known finding')}. ${reason ?? ''}`.trimEnd();
 }
 
 /** What was run, and how much of it. */

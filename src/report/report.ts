@@ -24,7 +24,7 @@ export interface Heading {
 
 export interface Report extends Heading {
   verdict: CheckResult['verdict'];
-  /** Why it is inconclusive. */
+  /** Why it did not pass, where no case says so. */
   reason?: string;
   /** For an exploration: whether its bounds were exhausted. */
   complete?: boolean;
@@ -77,17 +77,6 @@ export function findingCase(finding: SavedFinding, replayCommand: ReplayCommand)
     replay,
     ...runOf(trial, findingLines(finding, replay)),
   };
-}
-
-/** For `check` and `explore`. */
-export function findingsReport(
-  heading: Heading,
-  { verdict, reason, complete, coverage }: Pick<Report, 'verdict' | 'reason' | 'complete' | 'coverage'>,
-  findings: SavedFinding[],
-  replayCommand: ReplayCommand,
-): Report {
-  const cases = findings.map((finding) => findingCase(finding, replayCommand));
-  return { ...heading, verdict, reason, complete, coverage, cases };
 }
 
 function replayMessage({ passed, stale, conforms, differences, trial }: Replay): string {

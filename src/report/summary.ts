@@ -1,7 +1,8 @@
 // The job summary for GitHub Actions, in its flavour of Markdown.
 
 import { escapeControls } from '../scenario/problem.ts';
-import { casesWith, extentOf, titleOf, verdictOf } from './outline.ts';
+import { fenced } from './markup.ts';
+import { casesWith, extentOf, knownLabel, titleOf, verdictOf } from './outline.ts';
 import type { Case, Report } from './report.ts';
 
 /** GitHub drops a summary of more than 1 MiB. These keep it far below that. */
@@ -11,12 +12,6 @@ const ICONS = { pass: '✅', fail: '❌', inconclusive: '⚠️' };
 
 function inline(text: string): string {
   return escapeControls(text).replace(/[\\`*_[\]<>&|~#$@]|:(?=\S)|(?<=www)\./gi, '\\$&');
-}
-
-function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}text\n${text}\n${fence}`;
 }
 
 /** The end of a story is what went wrong, so a long one loses its middle. */
@@ -51,11 +46,11 @@ export function markdownSummary(report: Report): string {
       .slice(0, MOST.stories)
       .flatMap(({ title, text }) => [
         `### ${inline(title)}`,
-        fenced(abridged(text, MOST.storyCharacters, '\n…\n')),
+        fenced('text', abridged(text, MOST.storyCharacters, '\n…\n')),
       ]),
     ...folded('Also failed', ['Case', 'What happened'], failed.slice(MOST.stories).map(brief)),
     ...folded(
-      'Known in Laravel',
+      knownLabel(report),
       ['Guarantee', 'What happened', 'Needs', 'File'],
       casesWith('known', cases).map((each) => [...brief(each), each.cause.join(', '), each.file]),
     ),

@@ -5,7 +5,7 @@ import { driverTarget } from '../../src/driver/target.ts';
 import { htmlReport } from '../../src/report/html/index.ts';
 import { junitReport } from '../../src/report/junit.ts';
 import { markup } from '../../src/report/markup.ts';
-import { type Case, findingsReport, type Report } from '../../src/report/report.ts';
+import { type Case, findingCase, type Report } from '../../src/report/report.ts';
 import { markdownSummary } from '../../src/report/summary.ts';
 import { check } from '../../src/search/check.ts';
 import { withBench } from '../../src/targets.ts';
@@ -83,7 +83,8 @@ describe('the report of a check', () => {
     );
     const saved = result.findings.map((finding) => ({ ...finding, file: `out/${finding.property}.yaml` }));
     const heading = { command: 'check', target: 'memory', seed: 1, conformance: true } as const;
-    report = findingsReport(heading, result, saved, replayCommand);
+    const cases = saved.map((finding) => findingCase(finding, replayCommand));
+    report = { ...heading, verdict: result.verdict, coverage: result.coverage, cases };
   });
 
   it('is drawn the same after a trip through JSON', () => {
@@ -117,6 +118,22 @@ describe('the report of a check', () => {
     expect(xml).toContain('name="chain-link-once"><skipped message="Known in Laravel');
     expect(xml).toContain('name="mine"><skipped');
     expect(xml).toContain('<error message="No Redis."/>');
+  });
+
+  it("does not lay at Laravel's door what a target with a protocol of its own breaks", () => {
+    const cases = report.cases.map((each) => ({ ...each, status: 'known' as const, text: '' }));
+    for (const draw of [htmlReport, junitReport, markdownSummary]) {
+      const text = draw({ ...report, cases, verdict: 'pass', conformance: false });
+      expect(text).toMatch(/not claimed/i);
+      expect(text).not.toMatch(/known in Laravel/i);
+    }
+  });
+
+  it('says why it failed when no finding does', () => {
+    const stale: Report = { ...report, cases: [], verdict: 'fail', reason: 'A saved case is stale.' };
+    for (const draw of [htmlReport, junitReport, markdownSummary])
+      expect(draw(stale)).toContain('A saved case is stale.');
+    expect(junitReport(stale)).toContain('failures="1"');
   });
 
   it("stays under GitHub's limit on a summary, however much was found", () => {

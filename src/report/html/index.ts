@@ -3,17 +3,15 @@
 import { basename } from 'node:path';
 import { lines, type Markup, markup } from '../markup.ts';
 import type { MismatchWords } from '../mismatch.ts';
-import { extentOf, titleOf, verdictOf } from '../outline.ts';
+import { extentOf, knownLabel, titleOf, verdictOf } from '../outline.ts';
 import type { Case, Report } from '../report.ts';
 import { timelineHtml } from './lanes.ts';
 import { page } from './page.ts';
 import { enableStepping } from './stepping.ts';
 
-const LABELS: Record<Case['status'], string> = {
-  failed: 'failed',
-  known: 'known in Laravel',
-  passed: 'passed',
-};
+function labelOf({ status }: Case, report: Report): string {
+  return status === 'known' ? knownLabel(report).replace(/^./, (first) => first.toLowerCase()) : status;
+}
 
 function mismatchHtml({ happened, allowed, error }: MismatchWords): Markup {
   const options = allowed.map((each) => markup`<li>${each}</li>`);
@@ -25,10 +23,10 @@ function mismatchHtml({ happened, allowed, error }: MismatchWords): Markup {
 </div>`;
 }
 
-function caseHtml(each: Case, index: number): Markup {
+function caseHtml(each: Case, index: number, report: Report): Markup {
   const { status, title, message, guarantee, program, mismatch, timeline, replay, text } = each;
   return markup`<article id="case-${index + 1}">
-<h2>${title} <span class="badge ${status}">${LABELS[status]}</span></h2>
+<h2>${title} <span class="badge ${status}">${labelOf(each, report)}</span></h2>
 <p class="message">${message}</p>
 ${guarantee && markup`<dl><dt>Guarantee</dt><dd>${guarantee.says}</dd><dt>Remedy</dt><dd>${guarantee.remedy}</dd></dl>`}
 <dl><dt>Program</dt><dd><pre>${lines(program)}</pre></dd><dt>Replay</dt><dd><code class="replay">${replay}</code></dd></dl>
@@ -38,8 +36,9 @@ ${timelineHtml(timeline, mismatch !== undefined)}
 </article>\n`;
 }
 
-function linkHtml({ status, title, message, cause }: Case, index: number): Markup {
-  return markup`<a href="#case-${index + 1}" class="${status}" title="${LABELS[status]}"><b>${basename(title)}</b><span>${
+function linkHtml(each: Case, index: number, report: Report): Markup {
+  const { status, title, message, cause } = each;
+  return markup`<a href="#case-${index + 1}" class="${status}" title="${labelOf(each, report)}"><b>${basename(title)}</b><span>${
     cause.join(', ') || message
   }</span></a>\n`;
 }
@@ -64,8 +63,8 @@ export function htmlReport(report: Report): string {
 ${coverageHtml(report)}
 </header>
 <div class="cases">
-${cases.length > 1 && markup`<nav aria-label="Cases">${cases.map(linkHtml)}</nav>`}
-<main>${cases.map(caseHtml)}</main>
+${cases.length > 1 && markup`<nav aria-label="Cases">${cases.map((each, index) => linkHtml(each, index, report))}</nav>`}
+<main>${cases.map((each, index) => caseHtml(each, index, report))}</main>
 </div>`;
   return page(titleOf(report), body, `(${enableStepping.toString()})(window)`);
 }
