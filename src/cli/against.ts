@@ -23,7 +23,7 @@ import type { CheckFlags } from './check.ts';
 import { EXIT, interruption } from './exit.ts';
 import type { ExploreFlags } from './explore.ts';
 import type { CommonOptions } from './options.ts';
-import { log, printJson, type ReportFlags, wantsReport } from './output.ts';
+import { log, printJson, type ReportFlags } from './output.ts';
 import { optionsFor, readSources } from './sources.ts';
 
 type Flags = CommonOptions & ReportFlags & { out?: string; signal?: AbortSignal };
@@ -44,7 +44,8 @@ function baseOptions<Options extends Flags>(options: Options): Options {
       '--against compares two Laravels. Add --target laravel-redis or --target laravel-database.',
     );
   }
-  if (wantsReport(options)) throw new UsageError('--against has no HTML or JUnit report. Use --json.');
+  if (options.html ?? options.junit)
+    throw new UsageError('--against has no HTML or JUnit report. Use --json.');
   if (/^v?\d+(\.\d+)*$/.test(against)) return { ...options, app: undefined, laravel: against };
   if (!existsSync(against))
     throw new UsageError(`--against takes a version or a folder, and ${against} is neither.`);
