@@ -14,8 +14,7 @@ const ID = /^((?:[a-z]+-)*?(\d+))(?:-.*)?\.yaml$/;
 
 async function reportFiles(): Promise<{ id: string; number: string; file: string }[]> {
   const folder = shipped('examples/reports');
-  const names = existsSync(folder) ? await readdir(folder) : [];
-  return names.sort().flatMap((name) => {
+  return (await readdir(folder)).sort().flatMap((name) => {
     const [, id, number] = ID.exec(name) ?? [];
     return id && number ? { id, number, file: join(folder, name) } : [];
   });

@@ -13,7 +13,7 @@ export type Change = (typeof CHANGES)[number];
 /** `property` is a guarantee that one side breaks, or the part of the outcome that differs. */
 export type Difference = Violation & { variant: Change };
 
-export function outcomeIn({ history, facts }: Trial): Outcome {
+function outcomeIn({ history, facts }: Trial): Outcome {
   return outcomeOf(history, facts.catalog);
 }
 

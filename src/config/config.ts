@@ -93,9 +93,7 @@ export function overriding<Given extends object>(
   given: Given,
 ): Omit<Settings, keyof Given> & Given {
   const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
-  const budget = ['runs', 'time', 'seconds'].some((key) => key in stated)
-    ? { runs: undefined, time: undefined }
-    : {};
+  const budget = ['runs', 'time'].some((key) => key in stated) ? { runs: undefined, time: undefined } : {};
   const target = typeof stated.target === 'string' ? { target: settings.target } : {};
   return { ...settings, ...budget, ...stated, ...target } as Omit<Settings, keyof Given> & Given;
 }

@@ -82,7 +82,7 @@ function capped(plain: Scenario, atOnce: number): Scenario {
 }
 
 /** Without a `cap`, it is the scenario's own, or else the number of workers. */
-export function layoutsOf(scenario: Scenario, cap?: number): Layout[] {
+function layoutsOf(scenario: Scenario, cap?: number): Layout[] {
   const chains = chainsOf(scenario);
   if (chains.length === 0)
     throw new UsageError('There are no layouts to compare, as the scenario has no "chain".');
