@@ -1,13 +1,11 @@
 import { Inconclusive } from '../errors.ts';
 import { counted } from '../report/terminal.ts';
 import { escapeControls } from '../scenario/problem.ts';
-import { conclude } from './conclude.ts';
-import type { ReportFlags } from './output.ts';
+import { type ConclusionFlags, conclude } from './conclude.ts';
 import { mergeShards, readShards } from './shards.ts';
 
-export interface MergeFlags extends ReportFlags {
+export interface MergeFlags extends ConclusionFlags {
   out: string;
-  json?: boolean;
 }
 
 export async function mergeCommand(paths: string[], flags: MergeFlags): Promise<void> {
