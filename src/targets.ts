@@ -69,6 +69,8 @@ export async function loadTarget(options: AnyTargetOptions): Promise<Target> {
     throw new UsageError(`There is no target "${name}", and no such file. ${suggest(name, TARGET_NAMES)}`);
   }
   if (builtIn) return builtIn(options);
+  if (/\.(ya?ml|json|php)$/.test(name))
+    throw new UsageError(`--target takes a driver in TypeScript or JavaScript, and ${name} is not one.`);
   return loadTarget({ target: await (await import('./driver/load.ts')).loadDefinition(resolve(name)) });
 }
 

@@ -26,6 +26,8 @@ export async function checkCommand(flags: CheckFlags): Promise<void> {
       onProgress: (coverage) => progress.show(() => counted(coverage.runs, 'run')),
     },
     ({ target, options: { seed } }) => {
+      if ((flags.redisUrl ?? flags.postgresUrl) && target.needs.length === 0)
+        log('This target uses no server, so the URL has no effect. Choose another with --target.');
       const part = shard ? `, shard ${shard.index} of ${shard.count}` : '';
       if (!json) console.log(`Checking ${escapeControls(target.description)}, with seed ${seed}${part}.\n`);
     },

@@ -42,7 +42,7 @@ export async function exploreCommand(file: string, given: ExploreFlags): Promise
     signal: interruption(),
     onProgress: (states) => progress.show(() => counted(states, 'state')),
   };
-  await prepareReports(flags);
+  await prepareReports(flags, [file]);
 
   try {
     const setUp = await setUpExplore(scenario, options);

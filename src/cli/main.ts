@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { Command, CommanderError } from 'commander';
 import { Inconclusive, messageOf, UsageError } from '../errors.ts';
@@ -7,6 +7,7 @@ import { superviseProcess } from '../supervise/process.ts';
 import { throwTrouble } from '../supervise/watch.ts';
 import { EXIT } from './exit.ts';
 import { isJsonOwed, keepStdoutForJson, printJson, writeStdout } from './output.ts';
+import { shipped } from './shipped.ts';
 
 /** An error may repeat what was typed, such as a URL after a misspelt flag. */
 function withoutPasswords(text: string): string {
@@ -15,6 +16,7 @@ function withoutPasswords(text: string): string {
 
 const program = new Command('queuecheck')
   .description("Checks job queues against a model of Laravel's chains, batches, afterCommit and unique jobs.")
+  .version((JSON.parse(readFileSync(shipped('package.json'), 'utf8')) as { version: string }).version)
   .addHelpText('after', '\nExit codes: 0 passed, 1 a finding, 2 bad usage or a bad file, 3 inconclusive.')
   .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
   .exitOverride();

@@ -2,6 +2,7 @@ import { Inconclusive } from '../errors.ts';
 import { counted } from '../report/terminal.ts';
 import { escapeControls } from '../scenario/problem.ts';
 import { type ConclusionFlags, conclude } from './conclude.ts';
+import { prepareReports } from './output.ts';
 import { mergeShards, readShards } from './shards.ts';
 
 export interface MergeFlags extends ConclusionFlags {
@@ -9,6 +10,7 @@ export interface MergeFlags extends ConclusionFlags {
 }
 
 export async function mergeCommand(paths: string[], flags: MergeFlags): Promise<void> {
+  await prepareReports(flags);
   const [first, ...others] = await readShards(paths);
   if (!first)
     throw new Inconclusive(

@@ -2,7 +2,7 @@
 
 import { existsSync, statSync } from 'node:fs';
 import { appendFile, mkdir, rm, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { messageOf, UsageError } from '../errors.ts';
 import type { Report } from '../report/report.ts';
 
@@ -43,9 +43,14 @@ async function write(file: string, text: string, flag: 'w' | 'a' = 'w'): Promise
 }
 
 /** Call it before long work, so that the work does not end with nowhere to put its reports. */
-export async function prepareReports({ html, junit }: ReportFlags): Promise<void> {
-  for (const file of [html, junit]) {
-    if (file === undefined || (existsSync(file) && !statSync(file).isDirectory())) continue;
+export async function prepareReports({ html, junit }: ReportFlags, inputs: string[] = []): Promise<void> {
+  for (const [flag, file] of Object.entries({ html, junit })) {
+    if (file === undefined) continue;
+    // In `replay --html cases/*.yaml`, the first case is taken for the report's name.
+    const isScenario = /\.ya?ml$/.test(file) || inputs.some((input) => resolve(input) === resolve(file));
+    if (isScenario && existsSync(file))
+      throw new UsageError(`--${flag} would overwrite the scenario ${file}. Give it a name for the report.`);
+    if (existsSync(file) && !statSync(file).isDirectory()) continue;
     await write(file, '', 'a');
     await rm(file);
   }

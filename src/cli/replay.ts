@@ -14,7 +14,7 @@ export type ReplayFlags = CommonOptions & ReportFlags;
 export async function replayCommand(names: string[], flags: ReplayFlags): Promise<void> {
   const sources = await readSources(names);
   const options = await optionsFor(sources, flags);
-  await prepareReports(flags);
+  await prepareReports(flags, names);
   try {
     const named = await setUp(options);
     const replays = await replayAll(sources, named, options, (replay) => {

@@ -1,5 +1,4 @@
 import { writeFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
 import { UsageError } from '../errors.ts';
 import { escapeControls } from '../scenario/problem.ts';
 import { readScenario } from '../scenario/read.ts';
@@ -20,14 +19,12 @@ export interface SimulateFlags extends CommonOptions {
 export async function simulateCommand(file: string, flags: SimulateFlags): Promise<void> {
   const { compare, cap, html, json } = flags;
   if (cap !== undefined && !compare) throw new UsageError('--cap has no effect without --compare.');
-  if (html !== undefined && resolve(html) === resolve(file))
-    throw new UsageError('--html would overwrite the scenario.');
   const source = await readScenario(file);
   const { scenario } = source;
   const problem = unsimulated(scenario);
   if (problem) throw source.errorAt(problem.path, problem.cause, problem.fix);
 
-  await prepareReports(flags);
+  await prepareReports(flags, [file]);
   // The target in a settings file is for checks, and would be slow here, so only a flag chooses another.
   const elsewhere = (flags.target ?? flags.targetCommand) !== undefined;
   const options = await optionsFor([], elsewhere ? flags : { ...flags, config: false });

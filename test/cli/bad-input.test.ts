@@ -45,6 +45,8 @@ describe('bad usage is exit 2', () => {
     ['check --shard 1/4', /same --seed/],
     ['check --target radis', /Did you mean "redis"/],
     ['check --target empty.ts', /must be a driver or a target/],
+    ['check --target plain.yaml', /takes a driver in TypeScript or JavaScript/],
+    ['replay --html typo.yaml plain.yaml', /would overwrite the scenario typo\.yaml/],
     ['check --html plain.yaml/report.html', /cannot be written/],
     ['check --config typo.yaml', /typo\.yaml:2\b.*unknown key "run".*"runs"/s],
     ['replay 1', /no such report/],
@@ -61,6 +63,15 @@ describe('bad usage is exit 2', () => {
     };
     expect((await new Project(files).queuecheck(line, 2)).stderr).toMatch(message);
   });
+});
+
+it('a URL that the target does not use is pointed out', async () => {
+  const project = new Project();
+  const { stderr } = await project.queuecheck(
+    `check --runs 0 --redis-url redis+unix://${project.path('none.sock')}`,
+    3,
+  );
+  expect(stderr).toContain('the URL has no effect');
 });
 
 describe('inconclusive is exit 3', () => {

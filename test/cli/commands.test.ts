@@ -123,3 +123,7 @@ it('--against is not refused where GitHub Actions asks for a job summary', async
   expect((await project.queuecheck(line, 2)).stderr).toContain('nowhere is neither');
   expect((await project.queuecheck(`${line} --html a.html`, 2)).stderr).toContain('no HTML or JUnit');
 });
+
+it('--version prints the version', async () => {
+  expect((await new Project().queuecheck('--version')).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
+});
