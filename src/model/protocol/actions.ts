@@ -2,18 +2,18 @@
 
 import type { Action, Link } from '../../scenario/plan.ts';
 import type { CallbackKind } from '../observations.ts';
-import { type Batch, FAILURES } from '../operations.ts';
+import { FAILURES } from '../operations.ts';
 import { addToBatch, cancelBatch, dispatchBatch, findBatch } from './batch.ts';
 import { execute, transaction } from './connection.ts';
 import { afterCommit } from './deferred.ts';
 import { dispatch, headOf, queueCommand } from './dispatch.ts';
 import { clearQueue, retryBatches } from './operator.ts';
-import { attempt, type Process, report, type Steps } from './process.ts';
+import { attempt, type BatchHandle, type Process, report, type Steps } from './process.ts';
 
 /** What `$this` is to some statements. */
 export interface Self {
   /** A handler looks its batch up each time; a callback is handed it. */
-  batch?: string | Batch;
+  batch?: string | BatchHandle;
   /** The links after a running job, which it may change. */
   rest?: Link[];
 }
@@ -25,12 +25,12 @@ export function* perform(process: Process, actions: Action[], self: Self = {}): 
   }
 }
 
-export function* runCallback(process: Process, kind: CallbackKind, of: string, batch?: Batch): Steps {
+export function* runCallback(process: Process, kind: CallbackKind, of: string, batch?: BatchHandle): Steps {
   const script = yield* report({ mark: 'callback', kind, of, batch: batch?.id });
   yield* perform(process, script?.actions ?? [], { batch });
 }
 
-function* ownBatch(process: Process, self: Self): Steps<Batch> {
+function* ownBatch(process: Process, self: Self): Steps<BatchHandle> {
   const batch = typeof self.batch === 'object' ? self.batch : yield* findBatch(process, self.batch);
   if (!batch) throw FAILURES.other;
   return batch;

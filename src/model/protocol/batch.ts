@@ -5,14 +5,31 @@ import type { CallbackKind } from '../observations.ts';
 import { type Batch, type BatchOptions, type Envelope, FAILURES, type Results } from '../operations.ts';
 import { execute, transaction } from './connection.ts';
 import { bulk, headOf, queueCommand } from './dispatch.ts';
-import { attempt, newId, type Process, type Steps } from './process.ts';
+import { attempt, type BatchHandle, newId, type Process, type Steps } from './process.ts';
 
-export function* findBatch(process: Process, id: string | undefined): Steps<Batch | undefined> {
-  if (id === undefined) return undefined;
-  return yield* execute(process, process.behaviour.ledgerOn, { op: 'findBatch', id });
+/** The parts of a batch that change, and that Laravel ever acts on after looking it up. */
+type Detail = 'cancelled' | 'failedCopies';
+
+export interface LookUp<D extends Detail = Detail> {
+  op: 'findBatch';
+  id: string;
+  detail?: D;
 }
 
-export function* addToBatch(process: Process, { id, options }: Batch, members: Members): Steps {
+/** All that the protocol gets to see of a batch. The exhaustive search relies on it to forget the rest. */
+export function seenBy<D extends Detail>({ detail }: LookUp<D>, batch: Batch | undefined) {
+  if (!batch) return undefined;
+  const { id, options } = batch;
+  return { id, options, ...(detail && { [detail]: batch[detail] }) } as BatchHandle & Partial<Pick<Batch, D>>;
+}
+
+export function* findBatch<D extends Detail = never>(process: Process, id: string | undefined, detail?: D) {
+  if (id === undefined) return undefined;
+  const lookUp: LookUp<D> = { op: 'findBatch', id, detail };
+  return seenBy(lookUp, yield* execute(process, process.behaviour.ledgerOn, lookUp));
+}
+
+export function* addToBatch(process: Process, { id, options }: BatchHandle, members: Members): Steps {
   const { ledgerOn } = process.behaviour;
   const heads = members.flatMap(
     (links) => headOf(links, { chainBatch: id, chainQueue: options.queue }) ?? [],
@@ -45,13 +62,14 @@ export function* dispatchBatch(
 }
 
 /** The user's callback, then the one that a batch step adds for its chain. Their errors are swallowed. */
-function* fire(process: Process, kind: CallbackKind, id: string): Steps {
-  const batch = yield* findBatch(process, id);
+function* fire(process: Process, kind: CallbackKind, { id, options }: BatchHandle): Steps {
+  const { of, chain, allowFailures } = options;
+  const next = kind === 'finally' ? options.next : undefined;
+  const batch = yield* findBatch(process, id, next && 'cancelled');
   if (!batch) return;
-  const { of, chain, next, allowFailures } = batch.options;
   yield* attempt(process.runCallback(kind, of, batch));
   if (kind === 'catch' && chain && !allowFailures) yield* attempt(process.runCallback(kind, chain));
-  if (kind === 'finally' && next && !batch.cancelled) yield* attempt(queueCommand(process, next));
+  if (next && !batch.cancelled) yield* attempt(queueCommand(process, next));
 }
 
 export function* cancelBatch(process: Process, id: string): Steps {
@@ -77,15 +95,15 @@ export function* countInBatch(
   if (!counts && once) return;
   if (!counts) throw FAILURES.other;
 
-  if (options.hasProgress && (succeeded || options.allowFailures)) yield* fire(process, 'progress', id);
+  if (options.hasProgress && (succeeded || options.allowFailures)) yield* fire(process, 'progress', batch);
   if (succeeded && counts.pending === 0) {
     yield* execute(process, ledgerOn, { op: 'finishBatch', id });
     if (eventsRereadBatch) yield* findBatch(process, id);
-    yield* fire(process, 'then', id);
+    yield* fire(process, 'then', batch);
   }
   if (!succeeded && counts.failed === 1) {
     if (!options.allowFailures) yield* cancelBatch(process, id);
-    yield* fire(process, 'catch', id);
+    yield* fire(process, 'catch', batch);
   }
-  if (counts.pending === counts.failed) yield* fire(process, 'finally', id);
+  if (counts.pending === counts.failed) yield* fire(process, 'finally', batch);
 }

@@ -95,7 +95,7 @@ function* throughMiddleware(
   const next = () => throughMiddleware(process, job, others, handler);
   if (
     first.kind === 'skipIfBatchCancelled' &&
-    !(yield* findBatch(process, job.delivery.envelope.batch))?.cancelled
+    !(yield* findBatch(process, job.delivery.envelope.batch, 'cancelled'))?.cancelled
   )
     yield* next();
   if (first.kind !== 'withoutOverlapping') return;

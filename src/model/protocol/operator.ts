@@ -26,7 +26,7 @@ export function* retry(process: Process, copies: string[]): Steps {
 /** Nothing here takes back a batch's cancellation, or its count of failures. */
 export function* retryBatches(process: Process, of: string[]): Steps {
   for (const id of yield* execute(process, process.behaviour.ledgerOn, { op: 'listBatches', of })) {
-    yield* retry(process, (yield* findBatch(process, id))?.failedCopies ?? []);
+    yield* retry(process, (yield* findBatch(process, id, 'failedCopies'))?.failedCopies ?? []);
   }
 }
 

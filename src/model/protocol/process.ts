@@ -19,6 +19,9 @@ export interface Setup {
   behaviour: Behaviour;
 }
 
+/** A stored batch, as the application holds it. */
+export type BatchHandle = Pick<Batch, 'id' | 'options'>;
+
 export interface ConnectionState {
   /** How deep Laravel believes it is in transactions. The server may disagree. */
   level: number;
@@ -38,7 +41,7 @@ export interface TransactionRecord {
 
 /** Where the framework calls back into the application, which calls the framework in turn. */
 interface Reentry {
-  runCallback(kind: CallbackKind, of: string, batch?: Batch): Steps;
+  runCallback(kind: CallbackKind, of: string, batch?: BatchHandle): Steps;
   /** A job on the sync queue. */
   runAtOnce(envelope: Envelope): Steps;
 }
