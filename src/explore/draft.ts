@@ -11,11 +11,13 @@ import { lockOf, nameOf } from '../run/catalog.ts';
 import { type Focus, markEffects, stateEffects } from '../run/effects.ts';
 import type { Effect, Event } from '../run/history.ts';
 import { noteMark, sameSnapshot } from '../run/work.ts';
+import { isPrivateCommand, isPrivateMark } from './independence.ts';
 import {
   copyCatalog,
   copyFacts,
   isWorker,
   type Move,
+  queuesPolledBy,
   type Space,
   type Turn,
   type Work,
@@ -36,12 +38,6 @@ export interface TurnOptions {
   throws?: boolean;
 }
 
-/**
- * In an open transaction these touch nothing of anyone else's, so nobody can tell when they happen.
- * There, a job is deleted only once its row is locked.
- */
-const PRIVATE_OPERATIONS = new Set(['begin', 'savepoint', 'witness', 'delete']);
-
 function sameTables(a: Store, b: Store): boolean {
   return (
     a === b || (Object.keys(a) as (keyof Store)[]).every((part) => part === 'open' || a[part] === b[part])
@@ -51,10 +47,12 @@ function sameTables(a: Store, b: Store): boolean {
 export class Draft {
   readonly world: World;
   readonly violations: Violation[] = [];
-  /** It commutes with every move of every other actor, unless it `watchesClock`. */
+  /** It commutes with every move of every other actor, but for what it `watches`. */
   isPrivate = true;
-  /** It does not commute with the clock's jumps, nor with moves that make a job due. */
-  watchesClock = false;
+  /** It does not commute with a jump of the `clock`, or with a move after which a job in this place is due. */
+  watches = new Set<'clock' | 'delayed' | 'reserved'>();
+  /** It ends the actor's task, and would otherwise be private. */
+  endsPrivately = false;
   hasMarks = false;
   /** A handler has started that is set to succeed. */
   couldThrow = false;
@@ -62,6 +60,8 @@ export class Draft {
   overslept = false;
   /** It ends a poll that might as well not have happened. */
   isIdle = false;
+  /** Its poll has found the last of its queues empty, so it is bound to end as an idle one. */
+  foundNothing = false;
 
   readonly #space: Space;
   readonly #notes: Notes;
@@ -162,7 +162,7 @@ export class Draft {
     for (;;) {
       const request = requestOf(this.world.state, actor);
       if (request.ask === 'store' || request.ask === 'mark' || request.ask === 'task') return request;
-      if (request.ask === 'now') this.watchesClock = true;
+      if (request.ask === 'now') this.watches.add('clock');
       else this.isPrivate = false;
       this.world.state = this.#step(actor) ?? this.world.state;
     }
@@ -171,7 +171,8 @@ export class Draft {
   #mark(turn: Turn, work: Work, mark: Mark, throws?: boolean): Effect[] {
     const { world } = this;
     this.hasMarks = true;
-    this.isPrivate = work.quiet = false;
+    this.isPrivate &&= isPrivateMark(this.#space, world, mark);
+    work.quiet = false;
     // The facts register a script's actions themselves, so this catalog is thrown away.
     const books = {
       catalog: copyCatalog(world.facts.catalog),
@@ -215,9 +216,17 @@ export class Draft {
     const changed = !sameTables(before, next.store);
     const enclosed = `${actor} ${via}` in next.store.open;
     const findsNothingDue = operation.op === 'migrate' && !changed;
-    this.watchesClock ||= findsNothingDue;
-    this.isPrivate &&= !refuse && (findsNothingDue || (enclosed && PRIVATE_OPERATIONS.has(operation.op)));
+    if (findsNothingDue) {
+      this.watches.add(operation.from);
+      // The reading was for this command alone.
+      if (this.#space.behaviour.readsClockOnce === false) this.watches.delete('clock');
+    }
+    this.isPrivate &&= !refuse && (findsNothingDue || isPrivateCommand(next, actor, operation, enclosed));
     work.quiet &&= !changed;
+    if (operation.op === 'reserve' && work.quiet && !world.stale.includes(actor)) {
+      const queues = queuesPolledBy(world, actor);
+      this.foundNothing = queues.indexOf(operation.queue) === queues.length - 1;
+    }
     if (changed && 'until' in operation) {
       this.overslept = operation.until <= next.now && work.holdsUntil === undefined;
       work.holdsUntil = operation.until;
@@ -233,6 +242,7 @@ export class Draft {
     { threw, fresh, exits: timedOut = false }: Request & { ask: 'task' },
   ): void {
     const { world } = this;
+    this.endsPrivately = this.isPrivate;
     this.isPrivate = false;
     // A first empty poll may still clear what a worker has in memory. Another changes nothing.
     this.isIdle = work.quiet && !world.stale.includes(actor);

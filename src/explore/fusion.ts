@@ -7,8 +7,8 @@ import type { Draft } from './draft.ts';
 import type { Moves } from './moves.ts';
 import type { World } from './world.ts';
 
-function hasJobToMigrate({ state: { store, now } }: World): boolean {
-  return store.jobs.some(({ data }) => data.place !== 'ready' && data.dueAt <= now);
+function hasDueJob({ state: { store, now } }: World, place: string): boolean {
+  return store.jobs.some(({ data }) => data.place === place && data.dueAt <= now);
 }
 
 function holdsRows({ state }: World, actor: string): boolean {
@@ -31,27 +31,56 @@ function isAsGoodAsDone({ space }: Moves, world: World, actor: string): boolean 
   );
 }
 
-export function fusedMoves(moves: Moves, world: World, actors: string[], clockCanJump: boolean): Draft[] {
-  const stops: Draft[] = [];
-  const stopsForTheClock: Draft[] = [];
+/** A worker has stopped after a migration that found nothing, and that would find nothing now either. */
+function hasNeedlessStop(world: World): boolean {
+  const { actors, setup } = world.state;
+  if (setup.behaviour.readsClockOnce !== false) return false;
+  return [...world.working].some(([name, { quiet }]) => {
+    const last = actors[name]?.cursor.from?.cursor.request;
+    return (
+      quiet &&
+      last?.ask === 'store' &&
+      last.operation.op === 'migrate' &&
+      !hasDueJob(world, last.operation.from)
+    );
+  });
+}
 
-  function follow(from: World, actor: string): void {
+/** In place of the `jumps` and every turn of the `actors`. */
+export function fusedMoves(moves: Moves, world: World, actors: string[], jumps: Draft[]): Draft[] {
+  const stops: Draft[] = [];
+  const watchers: Draft[] = [];
+
+  /** Returns the end of the actor's task, if nobody can notice any turn on the way there. */
+  function follow(from: World, actor: string): Draft | undefined {
+    let end: Draft | undefined;
     for (const draft of moves.of(from, actor)) {
+      const isTimeless = draft.watches.size === 0;
       if (draft.isPrivate) {
-        if (draft.watchesClock) stopsForTheClock.push(draft);
-        follow(draft.world, actor);
+        if (!isTimeless) watchers.push(draft);
+        const later = follow(draft.world, actor);
+        if (isTimeless) end = later;
         continue;
       }
+      if (draft.foundNothing) continue;
+      if (draft.endsPrivately && isTimeless && !holdsRows(from, actor)) end = draft;
       if (isAsGoodAsDone(moves, draft.world, actor)) draft.record(draft.turn(actor));
       // To wait for a lock is the same as to come later, unless the wait could be part of a deadlock.
       const waits =
         draft.world.working.get(actor)?.blocked && !draft.hasMarks && !holdsRows(draft.world, actor);
       if (!waits && !draft.isIdle) stops.push(draft);
     }
+    return end;
   }
 
-  for (const actor of actors) follow(world, actor);
-  // A turn that watches the clock can be put off only until just before something falls due.
-  const canFallDue = clockCanJump || stops.some((draft) => hasJobToMigrate(draft.world));
-  return canFallDue ? [...stops, ...stopsForTheClock] : stops;
+  for (const actor of actors) {
+    const end = follow(world, actor);
+    // Once no fault can cut it short, whatever could come before such an end can come after it as well.
+    if (end && world.faults === moves.space.faults && world.working.has(actor)) return [end];
+  }
+  // A turn that watches for something can be put off only until just before that happens.
+  const others = [...stops, ...jumps].filter((draft) => !hasNeedlessStop(draft.world));
+  const isImminent = (what: string) =>
+    what === 'clock' ? jumps.length > 0 : [...stops, ...jumps].some((other) => hasDueJob(other.world, what));
+  return [...others, ...watchers.filter(({ watches }) => [...watches].some(isImminent))];
 }

@@ -4,6 +4,7 @@ import { hash } from 'node:crypto';
 import type { Facts } from '../../properties/facts.ts';
 import { type Cursor, cursorKey } from '../model/cursor.ts';
 import type { Batch } from '../model/operations.ts';
+import { type LookUp, seenBy } from '../model/protocol/batch.ts';
 import type { Row } from '../model/store/tables.ts';
 import { isWorker, queuesPolledBy, type World } from './world.ts';
 
@@ -44,19 +45,28 @@ function digestOnce(part: object): string {
 
 const places = new WeakMap<Cursor, string>();
 
+/** Unless it `readsClockOnce`, a poll reads the clock anew for each of these, and for nothing else. */
+const POLLING_OPERATIONS = new Set(['migrate', 'reserve', 'touchJob']);
+
 /**
- * As `cursorKey`, but without the counts of a batch that was merely looked up. The protocol acts only on
- * the counts that its own update returns, and the others would set apart every order of the members.
+ * As `cursorKey`, but without what the actor has been told and will never act on: the rest of a batch
+ * that it looked up, and the times at which it polled.
  */
 function placeOf(cursor: Cursor): string {
   if (!cursor.from) return cursorKey(cursor);
   let place = places.get(cursor);
   if (place === undefined) {
     const { cursor: before, reply } = cursor.from;
-    const isLookUp = before.request.ask === 'store' && before.request.operation.op === 'findBatch';
-    const batch = isLookUp ? (reply.value as Batch | undefined) : undefined;
-    const read = batch ? [batch.id, batch.options, batch.cancelled, batch.failedCopies ?? []] : reply;
-    places.set(cursor, (place = digest(placeOf(before) + JSON.stringify(read))));
+    const operation = before.request.ask === 'store' && !reply.failure ? before.request.operation : undefined;
+    const read =
+      operation?.op === 'findBatch' ? [seenBy(operation as LookUp, reply.value as Batch | undefined)] : reply;
+    const reading = before.from?.cursor;
+    const isSpent =
+      reading?.request.ask === 'now' &&
+      POLLING_OPERATIONS.has(operation?.op ?? '') &&
+      cursor.setup.behaviour.readsClockOnce === false;
+    const past = isSpent ? `${placeOf(reading)} polled` : placeOf(before);
+    places.set(cursor, (place = digest(past + JSON.stringify(read))));
   }
   return place;
 }

@@ -96,10 +96,10 @@ export async function survey(
     found.deadlocks ||= moves.isStuck(world);
     const actors = moves.actors(world, symmetry);
     const jumps = moves.jump(world);
-    const turns = partialOrder
-      ? fusedMoves(moves, world, actors, jumps.length > 0)
-      : actors.flatMap((actor) => moves.of(world, actor));
-    const drafts = [...turns, ...jumps, ...moves.retry(world)];
+    const drafts = partialOrder
+      ? fusedMoves(moves, world, actors, jumps)
+      : [...actors.flatMap((actor) => moves.of(world, actor)), ...jumps];
+    drafts.push(...moves.retry(world));
     if (end || (hashing && drafts.length === 0)) found.executions++;
     return drafts;
   }

@@ -10,6 +10,8 @@ import { jobNamesOf } from '../../src/scenario/walk.ts';
 export const UNREDUCED = { hashing: true, symmetry: false, partialOrder: false, forgetting: false };
 export const PLAIN = { ...UNREDUCED, hashing: false };
 
+export const familyAt = (index: number): Family => (index % 2 === 0 ? 'redis' : 'database');
+
 export function spaceOf(program: Scenario, family: Family, workers: number, faults: number): Space {
   const scenario = { ...program, settings: { ...program.settings, workers } };
   const { behaviour } = modelTarget(family);

@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { plainExecutions } from '../../bench/explore.ts';
+import type { Facts } from '../../properties/facts.ts';
+import type { Guarantee, Verify } from '../../properties/guarantee.ts';
 import { endingOf } from '../../src/explore/keys.ts';
 import { modelTarget } from '../../src/explore/model.ts';
 import { scenarioOf } from '../../src/explore/schedule.ts';
@@ -8,9 +10,7 @@ import { FAULT_KINDS, type Space } from '../../src/explore/world.ts';
 import { validateScenario } from '../../src/scenario/read.ts';
 import type { Family, Scenario } from '../../src/scenario/types.ts';
 import { modelBench, problemLike } from '../../src/search/trial.ts';
-import { conclusionsOf, PLAIN, smallPrograms, spaceOf, UNREDUCED } from './fixture.ts';
-
-const familyAt = (index: number): Family => (index % 2 === 0 ? 'redis' : 'database');
+import { conclusionsOf, familyAt, PLAIN, smallPrograms, spaceOf, UNREDUCED } from './fixture.ts';
 
 /** Compares the first `count` spaces that are small enough: at most `small` states once reduced. */
 async function compare(spaces: Space[], count: number, small: number, slower: Reductions): Promise<void> {
@@ -23,6 +23,19 @@ async function compare(spaces: Space[], count: number, small: number, slower: Re
     if (++compared === count) break;
   }
   expect(compared).toBe(count);
+}
+
+async function expectNothingLost(space: Space): Promise<void> {
+  const whole = await survey(space, { states: Infinity }, UNREDUCED);
+  expect(whole.endings.size).toBeGreaterThan(0);
+  expect(conclusionsOf(await survey(space, { states: Infinity }))).toEqual(conclusionsOf(whole));
+}
+
+/** Breaks in another way for each thing that it sees at a start or a callback, so searches must see the same. */
+function recording(see = ({ snapshot, now }: Facts): unknown => [snapshot, now]): Guarantee[] {
+  const record = (event: object, facts: Facts, verify: Verify) =>
+    verify(false, String, JSON.stringify([event, see(facts)]));
+  return [{ name: 'recording', says: '', remedy: '', onStart: record, onCallback: record }];
 }
 
 function spaces(seed: number, mostJobs: number, workers: number, faults: number): Space[] {
@@ -87,11 +100,47 @@ describe('the reduced search', () => {
       'redis',
       { jobs: { a: { tries: 2, timeout: 0, do: [{ sleep: 100 }] } }, requests: [[{ dispatch: 'a' }]] },
     ],
-  ])('loses nothing of %s', async (_, family, program) => {
-    const space = spaceOf(program, family, 2, 0);
-    const whole = await survey(space, { states: Infinity }, UNREDUCED);
-    expect(whole.endings.size).toBeGreaterThan(0);
-    expect(conclusionsOf(await survey(space, { states: Infinity }))).toEqual(conclusionsOf(whole));
+  ])('loses nothing of %s', (_, family, program) => expectNothingLost(spaceOf(program, family, 2, 0)));
+
+  it('nor of a batch that is cancelled after a member has looked', () => {
+    const program: Scenario = {
+      jobs: { a: { middleware: ['skipIfBatchCancelled'] }, b: { do: [{ cancel: 'batch' }] } },
+      requests: [[{ batch: ['a', 'b'] }]],
+    };
+    const guarantees = recording(({ snapshot }) => snapshot.batches);
+    return expectNothingLost({ ...spaceOf(program, 'redis', 2, 0), guarantees });
+  });
+
+  it('nor of a batch that is deleted after a member has looked', () => {
+    const space = spaceOf({ requests: [[{ batch: ['a'] }]] }, 'redis', 1, 1);
+    return expectNothingLost({ ...space, guarantees: recording(), faultKinds: ['drop'] });
+  });
+
+  it.each<[string, Scenario]>([
+    ['a job that falls due', { requests: [[{ dispatch: 'a', delay: 10 }, { dispatch: 'b' }]] }],
+    ['a reservation that runs out', { requests: [[{ dispatch: 'a' }, { dispatch: 'b' }]] }],
+    [
+      'a jump of the clock',
+      { jobs: { a: { unique: true, uniqueFor: 10 } }, requests: [[{ dispatch: 'a' }, { dispatch: 'b' }]] },
+    ],
+    [
+      'a queue that it has found empty',
+      {
+        settings: { queues: ['default', 'low'] },
+        requests: [[{ dispatch: 'a' }, { chain: ['b'], queue: 'low' }]],
+      },
+    ],
+  ])('nor of a poll that passes over %s', async (_, program) => {
+    const space = spaceOf(program, 'redis', 1, 1);
+    for (const readsClockOnce of [false, true]) {
+      const behaviour = { ...space.behaviour, readsClockOnce };
+      await expectNothingLost({ ...space, behaviour, guarantees: recording(), faultKinds: ['crash'] });
+    }
+  });
+
+  it('nor of when a statement returns, for a guarantee that may ask', () => {
+    const space = spaceOf({ requests: [[{ dispatch: 'a' }]] }, 'redis', 1, 0);
+    return expectNothingLost({ ...space, guarantees: recording(({ returned }) => returned.size) });
   });
 });
 
