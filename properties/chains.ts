@@ -117,6 +117,7 @@ export const chainEndsOneWay: Guarantee = {
         continue;
       for (const culprit of culprits) {
         const step = stepOf(facts, chain, culprit);
+        // On the sync queue, a job that is no step of the chain can be what failed it.
         // An appended job runs after steps that come later in the chain than the job that appended it.
         const later =
           step < 0 || facts.catalog.jobs.get(culprit.job)?.insertedBy ? [] : chain.links.slice(step + 1);

@@ -35,6 +35,11 @@ export function triesOf(catalog: Catalog, job: string, sync = false): number {
   return (link.retryUntil === undefined && link.tries) || Infinity;
 }
 
+/** The job that an actor is failing. On the sync queue, the one that it took last may have run inside that. */
+function failingCopy(activity: Activity | undefined): Copy | undefined {
+  return activity?.taken.findLast(({ failed }) => failed) ?? activity?.copy;
+}
+
 function learnActions(
   facts: Facts,
   activity: Activity,
@@ -105,17 +110,19 @@ function learnMark(facts: Facts, activity: Activity, { mark, script }: Event & {
         if (!activity.dispatchTimes.has(id)) activity.dispatchTimes.set(id, facts.now);
       }
       return;
-    case 'callback':
+    case 'callback': {
+      const culprit = failingCopy(activity);
       if (mark.batch !== undefined) {
         const key = callbackKey(mark.batch, mark.kind);
         facts.callbacks.set(key, (facts.callbacks.get(key) ?? 0) + 1);
-      } else if (mark.kind === 'catch' && activity.copy) {
-        facts.caught.set(mark.of, [...(facts.caught.get(mark.of) ?? []), activity.copy]);
+      } else if (mark.kind === 'catch' && culprit) {
+        facts.caught.set(mark.of, [...(facts.caught.get(mark.of) ?? []), culprit]);
       }
       if (facts.catalog.chains.get(mark.of)?.cap) facts.ended.add(mark.of);
       // Only a failure fires these.
-      if (mark.kind === 'catch' || mark.kind === 'failed') noteFailure(activity.copy);
+      if (mark.kind === 'catch' || mark.kind === 'failed') noteFailure(culprit);
       return learnActions(facts, activity, script?.actions ?? [], { batch: mark.batch });
+    }
     case 'ran':
     case 'sleep':
       return;
@@ -165,7 +172,7 @@ function learnState(
   for (const job of activity?.task === 'flush' ? failedBefore : []) copyOf(facts, job).flushed = true;
   // The batch's count of failures rises only for a job that Laravel is failing.
   const failures = ({ batches }: Snapshot) => batches.reduce((sum, { failed }) => sum + failed, 0);
-  if (failures(snapshot) > failures(facts.snapshot)) noteFailure(activity?.copy);
+  if (failures(snapshot) > failures(facts.snapshot)) noteFailure(failingCopy(activity));
 }
 
 export function learn(facts: Facts, event: Event): void {

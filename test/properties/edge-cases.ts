@@ -96,6 +96,11 @@ export const EDGE_CASES: Cases = {
         'jobs: { a: { do: [{ append: [z] }] }, z: { outcomes: [throw] } }',
         CHAIN,
       ],
+      'a catch that dispatches a job that throws, on the sync queue': [
+        'settings: { sync: true }',
+        'jobs: { b: { outcomes: [throw] }, x: { outcomes: [throw] } }',
+        'requests: [[{ chain: [a, b], catch: [{ dispatch: x }] }]]',
+      ],
       'catch for a member of a batch step that came second': [
         'jobs: { x: { outcomes: [throw] } }',
         'requests: [[{ chain: [a, { batch: [x] }, last] }]]',
@@ -120,6 +125,16 @@ export const EDGE_CASES: Cases = {
       ],
     },
     keeps: {
+      'a link that throws on the sync queue, after a batch of its own has run': [
+        'settings: { sync: true }',
+        'jobs: { a: { do: [{ batch: [x] }], outcomes: [throw] } }',
+        CHAIN,
+      ],
+      'a member that fails on the sync queue, and is counted only once the next has run': [
+        'settings: { sync: true }',
+        'jobs: { a: { outcomes: [fail] } }',
+        'requests: [[{ batch: [a, b] }]]',
+      ],
       'a crash between counting members and pushing them': [
         'settings: { afterCommit: true }',
         'requests: [[{ transaction: [{ batch: [x, y] }] }]]',
