@@ -2,6 +2,7 @@
 // copy, so that the search can branch where a run cannot.
 
 import { judgeOf, type Violation } from '../../properties/guarantees.ts';
+import { Inconclusive } from '../errors.ts';
 import type { Mark, Task } from '../model/observations.ts';
 import type { Request } from '../model/operations.ts';
 import { answer, dropped, killed, refused, requestOf, type State, stepsFrom } from '../model/state.ts';
@@ -37,6 +38,9 @@ export interface TurnOptions {
   /** Make the handler that starts throw after its work. */
   throws?: boolean;
 }
+
+/** On the sync queue jobs run inside each other, within one turn, and the stack is finite. */
+const MOST_JOBS_IN_A_TASK = 150;
 
 function sameTables(a: Store, b: Store): boolean {
   return (
@@ -170,6 +174,11 @@ export class Draft {
 
   #mark(turn: Turn, work: Work, mark: Mark, throws?: boolean): Effect[] {
     const { world } = this;
+    if ((world.facts.activities.get(turn.actor)?.taken.length ?? 0) > MOST_JOBS_IN_A_TASK) {
+      throw new Inconclusive(
+        `${turn.actor} had not finished after ${MOST_JOBS_IN_A_TASK} jobs on the sync queue. Does a job run for ever?`,
+      );
+    }
     this.hasMarks = true;
     this.isPrivate &&= isPrivateMark(this.#space, world, mark);
     work.quiet = false;
@@ -208,10 +217,8 @@ export class Draft {
       return { stop: 'blocked' as const };
     }
     world.state = next;
-    if (refuse) {
-      Object.assign(work, { faulted: true, quiet: false });
-      this.#see({ type: 'command', actor, result: 'refused' });
-    } else work.kept = true;
+    if (refuse) Object.assign(work, { faulted: true, quiet: false });
+    else work.kept = true;
 
     const changed = !sameTables(before, next.store);
     const enclosed = `${actor} ${via}` in next.store.open;

@@ -72,7 +72,7 @@ export interface World {
 }
 
 /** Workers are interchangeable, so their names must be told from users' text wherever they turn up. */
-export const WORKER_TAG = '\0';
+const WORKER_TAG = '\0';
 
 export function workersOf({ scenario }: Space): string[] {
   return actorsOf(scenario).workers.map((name) => WORKER_TAG + name);

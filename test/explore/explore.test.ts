@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { memoryQueue } from '../../drivers/memory/queue.ts';
 import type { Guarantee } from '../../properties/guarantee.ts';
-import { UsageError } from '../../src/errors.ts';
+import { Inconclusive, UsageError } from '../../src/errors.ts';
 import { type ExploreOptions, explore } from '../../src/explore/explore.ts';
 import { modelTarget } from '../../src/explore/model.ts';
 import { FAULT_KINDS, type FaultKind } from '../../src/explore/world.ts';
@@ -179,6 +179,15 @@ describe('explore proves nothing', () => {
       verdict: 'inconclusive',
       complete: false,
     });
+  });
+
+  it('of a job that dispatches itself on the sync queue', async () => {
+    const endless: Scenario = {
+      settings: { sync: true },
+      jobs: { a: { do: [{ dispatch: 'a' }] } },
+      requests: [[{ dispatch: 'a' }]],
+    };
+    await expect(explore(endless)).rejects.toThrow(Inconclusive);
   });
 
   it('of a guarantee that the program never puts to the test', async () => {
