@@ -1,7 +1,7 @@
 // Guarantees about a scenario's own workflow, which its file asks for by name.
 
 import type { Scenario } from '../src/scenario/types.ts';
-import { CALL_BOUNDS, CAP_GUARANTEE } from '../src/scenario/vocabulary.ts';
+import { CALL_BOUNDS, CAP_GUARANTEE, hasCap } from '../src/scenario/vocabulary.ts';
 import { statementsOf } from '../src/scenario/walk.ts';
 import type { Facts } from './facts.ts';
 import { type Guarantee, isCommitted, isQueued } from './guarantee.ts';
@@ -72,8 +72,5 @@ export function requestedGuarantees(scenario: Scenario): Guarantee[] {
       callGuarantee(scenario, name.slice(0, -bound.length - 1), bound),
     ),
   );
-  return [
-    ...calls,
-    ...(statementsOf(scenario).some(({ statement }) => 'atOnce' in statement) ? [capKeepsSlots] : []),
-  ];
+  return [...calls, ...(hasCap(scenario) ? [capKeepsSlots] : [])];
 }

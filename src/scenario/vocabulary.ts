@@ -82,11 +82,14 @@ export function vocabularyOf(scenario: Scenario): Vocabulary {
 export const CALL_BOUNDS = ['at most once', 'at least once', 'exactly once'] as const;
 export const CAP_GUARANTEE = 'cap-keeps-slots';
 
+export function hasCap(scenario: Scenario): boolean {
+  return statementsOf(scenario).some(({ statement }) => 'atOnce' in statement);
+}
+
 /** The guarantees that only mean something for this scenario. */
 export function ownGuaranteeNames(scenario: Scenario): string[] {
-  const capped = statementsOf(scenario).some(({ statement }) => 'atOnce' in statement);
   const calls = [...vocabularyOf(scenario).call].flatMap((call) =>
     CALL_BOUNDS.map((bound) => `${call} ${bound}`),
   );
-  return [...calls, ...(capped ? [CAP_GUARANTEE] : [])];
+  return [...calls, ...(hasCap(scenario) ? [CAP_GUARANTEE] : [])];
 }
