@@ -89,10 +89,7 @@ export class DriverProcess {
       this.#faulted = true;
     };
     return {
-      server: command.server,
-      text: () => command.text(),
-      pass: () => command.pass(),
-      deliver: () => command.deliver(),
+      ...command,
       refuse: () => (hit('other'), command.refuse()),
       drop: () => (hit('lost'), command.drop()),
     };

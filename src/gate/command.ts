@@ -9,7 +9,7 @@ export type Server = 'redis' | 'postgres';
  */
 export type Passage = 'applied' | 'quiet' | 'blocked';
 
-/** One Redis command, SQL statement or in-memory operation, waiting for the scheduler. */
+/** One Redis command, SQL statement or in-memory operation, waiting for the scheduler. It is a plain object, so it can be spread. */
 export interface Command {
   readonly server: Server | 'memory';
   /** For people to read, on one line. */

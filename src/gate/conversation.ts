@@ -132,8 +132,12 @@ export class Conversation {
     if (this.#broken) return 'quiet';
     try {
       const { reply, applied } = await action();
-      slot.reply = reply;
-      this.#flush();
+      const keep = (bytes: Buffer) => {
+        slot.reply = bytes;
+        this.#flush();
+      };
+      if (reply instanceof Promise) reply.then(keep, (error: unknown) => this.#fail(error));
+      else keep(reply);
       return applied ? 'applied' : 'quiet';
     } catch (error) {
       if (this.#broken) return 'quiet';

@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import { Inconclusive, messageOf } from '../errors.ts';
 import { stepSeconds } from '../supervise/limit.ts';
-import { type Framing, Splitter } from './splitter.ts';
+import { type Framing, join, Splitter } from './splitter.ts';
 
 interface Waiter {
   /** Replies still to come. */
@@ -19,6 +19,7 @@ export class Link {
   readonly #serverName: string;
   readonly #socket: Duplex;
   readonly #waiters: Waiter[] = [];
+  #unsent: Buffer[] = [];
   #silentSeconds = 0;
   #failure: Inconclusive | undefined;
 
@@ -54,17 +55,21 @@ export class Link {
     return this.#failure !== undefined;
   }
 
-  /** Sends requests in one write. Each has exactly one reply. */
+  /** Each request has exactly one reply. All that is sent within one tick goes in one write. */
   send<Requests extends Buffer[]>(...requests: Requests): Promise<Requests>;
   send(...requests: Buffer[]): Promise<Buffer[]> {
     if (this.#failure) return Promise.reject(this.#failure);
     return new Promise((resolve, reject) => {
       this.#waiters.push({ missing: requests.length, replies: [], resolve, reject });
-      this.#socket.cork();
-      for (const request of requests) this.#socket.write(request);
-      this.#socket.uncork();
+      if (this.#unsent.length === 0) process.nextTick(this.#write);
+      this.#unsent.push(...requests);
     });
   }
+
+  readonly #write = (): void => {
+    this.#socket.write(join(this.#unsent));
+    this.#unsent = [];
+  };
 
   close(): Promise<void> {
     this.#fail('is no longer connected');

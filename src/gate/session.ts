@@ -1,7 +1,8 @@
 import type { Server } from './command.ts';
 
 export interface Outcome {
-  reply: Buffer;
+  /** It may be still to come, if all later requests to the server are sure to see this one's effect. */
+  reply: Buffer | Promise<Buffer>;
   /** Other connections may see a change. */
   applied?: boolean;
 }

@@ -17,11 +17,7 @@ async function isRunning(pid: number | undefined): Promise<boolean> {
 export function droppedWhileReading(command: Command, pid: () => number | undefined): Command {
   if (command.server !== 'redis') return command;
   return {
-    server: command.server,
-    text: () => command.text(),
-    pass: () => command.pass(),
-    refuse: () => command.refuse(),
-    deliver: () => command.deliver(),
+    ...command,
     async drop() {
       for (let waits = 0; waits < MOST_WAITS && (await isRunning(pid())); waits++) await setTimeout(1);
       await command.drop();

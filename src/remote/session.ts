@@ -58,7 +58,8 @@ export async function remoteSession(name: string, command: string[], namespace: 
   }
 
   const prefix = namespace.redis?.prefix;
-  const redis = prefix === undefined ? undefined : door.redis();
+  // In the actors' protocol, so that a reading shares their link and their round trip.
+  const redis = prefix === undefined ? undefined : door.redis({ protocol: 2 });
   const clock = join(folder, 'clock');
   const idle: RemoteProcess[] = [];
   let spawned = 0;

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { mayGiveLifetime } from '../../src/gate/redis/lifetimes.ts';
+import { scriptMayGiveLifetime } from '../../src/gate/redis/lifetimes.ts';
 
 it.each([
   ["return redis.call('ZREM', KEYS[1], ARGV[1])", false],
@@ -8,5 +8,5 @@ it.each([
   ["local call = redis.call; call('expire', KEYS[1], 5)", true],
   ["redis.call('get' .. 'ex', KEYS[1], 'EX', 5)", true],
 ])('knows whether this may give a key a lifetime: %s', (script, may) => {
-  expect(mayGiveLifetime('eval', [Buffer.from(script)])).toBe(may);
+  expect(scriptMayGiveLifetime(script)).toBe(may);
 });

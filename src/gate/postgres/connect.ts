@@ -37,14 +37,18 @@ export async function connectPostgres(url: string, settings: Record<string, stri
   }
 }
 
-/** Runs one of the gate's own queries. */
-export type Ask = <Row extends pg.QueryResultRow>(sql: string, values?: unknown[]) => Promise<Row[]>;
+/** Runs one of the gate's own queries. One with a name is planned only once. */
+export type Ask = <Row extends pg.QueryResultRow>(
+  sql: string,
+  values?: unknown[],
+  name?: string,
+) => Promise<Row[]>;
 
 export function asker(client: pg.Client): Ask {
   let previous: Promise<unknown> = Promise.resolve();
-  return async <Row extends pg.QueryResultRow>(sql: string, values?: unknown[]) => {
+  return async <Row extends pg.QueryResultRow>(text: string, values?: unknown[], name?: string) => {
     // A client takes one query at a time.
-    const result = previous.then(() => client.query<Row>(sql, values));
+    const result = previous.then(() => client.query<Row>({ text, values, name }));
     previous = result.catch(() => {});
     try {
       return (await result).rows;

@@ -16,7 +16,7 @@ export class Emptier {
 
   async empty(): Promise<void> {
     const { tables, statement } = this.#plan ?? (await this.#survey());
-    await this.#ask(statement);
+    await this.#ask(statement, [], this.#plan && 'empty');
     // A bare VACUUM would go through the whole database.
     if (tables.length > 0 && this.#resets++ % RESETS_PER_VACUUM === 0) {
       await this.#ask(`VACUUM ${tables.join(', ')}`);

@@ -130,6 +130,7 @@ export class PostgresSession implements Session {
 
   async #run(group: Buffer, statements: Words[], takesSessionLock: boolean): Promise<Outcome> {
     const backend = this.#backend ?? (await this.#borrow());
+    this.#upstream.used = true;
     backend.tookSessionLock ||= takesSessionLock;
     const reply = await backend.run(group);
     // Among several statements, a COMMIT may have succeeded whatever came after it.

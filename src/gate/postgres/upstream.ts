@@ -30,6 +30,8 @@ export class PostgresUpstream {
   readonly schemas: Schemas;
   readonly greeting: Buffer;
   readonly locks: LockWatch;
+  /** Whether any client has run a statement since the last reset. */
+  used = true;
   readonly #admin: pg.Client;
   readonly #ask: Ask;
   readonly #openBackend: () => Promise<Backend>;
@@ -101,8 +103,10 @@ export class PostgresUpstream {
     await backend.link.closed;
   }
 
-  reset(): Promise<void> {
-    return this.#emptier.empty();
+  async reset(): Promise<void> {
+    if (!this.used) return;
+    this.used = false;
+    await this.#emptier.empty();
   }
 
   async close(): Promise<void> {

@@ -56,11 +56,14 @@ const TIMELESS = new Set(
 );
 const PLAIN_CALL = /\bredis\.p?call\(\s*(['"])(\w+)\1\s*,/g;
 
+export function mayGiveLifetime(command: string): boolean {
+  return !TIMELESS.has(command);
+}
+
 /** False only where it is certain: a script must name each of its commands in plain text. */
-export function mayGiveLifetime(name: string, [script]: Buffer[]): boolean {
-  if (name !== 'eval' || !script) return !TIMELESS.has(name);
-  const rest = script
-    .toString('latin1')
-    .replace(PLAIN_CALL, (call, _, command: string) => (TIMELESS.has(command.toLowerCase()) ? '' : call));
+export function scriptMayGiveLifetime(script: string): boolean {
+  const rest = script.replace(PLAIN_CALL, (call, _, command: string) =>
+    mayGiveLifetime(command.toLowerCase()) ? call : '',
+  );
   return /\b(redis|server|_G|load|loadstring|getfenv)\b/.test(rest);
 }

@@ -11,18 +11,27 @@ const ATTRIBUTES = '|'.charCodeAt(0);
 const ARRAY = '*'.charCodeAt(0);
 const BULK = '$'.charCodeAt(0);
 const NEWLINE = '\n'.charCodeAt(0);
+const MINUS = '-'.charCodeAt(0);
+const ZERO = '0'.charCodeAt(0);
 const CRLF = Buffer.from('\r\n');
 
 /** Just past the line that starts at `at`, or 0 if it is incomplete. */
 function lineEnd(bytes: Buffer, at: number): number {
-  return bytes.indexOf(NEWLINE, at) + 1;
+  // Lines are a few bytes long, too short to repay a native call.
+  for (let end = at; end < bytes.length; end++) if (bytes[end] === NEWLINE) return end + 1;
+  return 0;
 }
 
 /** The length or count in the header at `at`. It is -1 for RESP2's nulls. */
 function sizeAt(bytes: Buffer, at: number): number {
-  const size = Number(bytes.toString('latin1', at + 1, lineEnd(bytes, at) - CRLF.length));
-  if (!Number.isSafeInteger(size) || size < -1) throw new Error('a RESP header has no valid length');
-  return size;
+  const isNull = bytes[at + 1] === MINUS;
+  const first = at + (isNull ? 2 : 1);
+  let end = first;
+  let size = 0;
+  for (let digit; (digit = (bytes[end] ?? 0) - ZERO) >= 0 && digit <= 9; end++) size = size * 10 + digit;
+  if (end === first || bytes[end] !== CRLF[0] || !Number.isSafeInteger(size) || (isNull && size !== 1))
+    throw new Error('a RESP header has no valid length');
+  return isNull ? -1 : size;
 }
 
 function childrenAt(bytes: Buffer, at: number): number {

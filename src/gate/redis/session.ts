@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { hasFlag } from '@ioredis/commands';
 import type { Link } from '../link.ts';
 import { answered, type Outcome, type Request, type Session } from '../session.ts';
@@ -6,6 +5,7 @@ import { Splitter } from '../splitter.ts';
 import { objection } from './guard.ts';
 import { mayGiveLifetime, remainingCommand } from './lifetimes.ts';
 import { decodeCommand, encodeCommand, isError, lineReply, respFraming, soleElement } from './resp.ts';
+import type { Script } from './scripts.ts';
 import type { Dialect, RedisUpstream } from './upstream.ts';
 
 const OK = lineReply('+OK');
@@ -27,6 +27,7 @@ interface Call {
   name: string;
   args: Buffer[];
   bytes: Buffer;
+  script?: Script;
 }
 
 /** One Redis client. The gate keeps its MULTI queue, so that clients can share a link to the server. */
@@ -53,7 +54,9 @@ export class RedisSession implements Session {
 
   async release(): Promise<void> {
     const link = await this.#privateLink;
-    await link?.close();
+    if (!link) return;
+    await this.#upstream.answered();
+    await link.close();
   }
 
   /** Remembers scripts, and turns EVALSHA of a known one into EVAL. */
@@ -62,17 +65,15 @@ export class RedisSession implements Session {
     const [first, ...rest] = call.args;
     if (!first) return call;
     if (call.name.startsWith('evalsha')) {
-      const script = scripts.get(first.toString().toLowerCase());
+      const script = scripts.withSha(first);
       if (!script) return call;
       const name = call.name.replace('sha', '');
-      return { name, args: [script, ...rest], bytes: encodeCommand([name, script, ...rest]) };
+      const args = [script.source, ...rest];
+      return { name, args, bytes: encodeCommand([name, ...args]), script };
     }
-    const loads = call.name === 'script' && first.toString().toLowerCase() === 'load';
-    const script = call.name.startsWith('eval') ? first : loads && rest[0];
-    if (script) {
-      const sha = createHash('sha1').update(script).digest('hex');
-      if (!scripts.has(sha)) scripts.set(sha, Buffer.from(script));
-    }
+    if (call.name.startsWith('eval')) call.script = scripts.learn(first);
+    else if (call.name === 'script' && first.toString().toLowerCase() === 'load' && rest[0])
+      scripts.learn(rest[0]);
     return call;
   }
 
@@ -162,15 +163,14 @@ export class RedisSession implements Session {
       if (hasFlag(call.name, 'blocking')) {
         // Inside MULTI nothing blocks. On the shared link, so that EXEC does not end a WATCH.
         const { reply, applied } = await this.#send(dialect.link, [MULTI, call.bytes, EXEC], writes(call));
-        return { reply: soleElement(reply), applied };
+        return { reply: soleElement(await reply), applied };
       }
       if (call.name === 'watch') this.#privateLink ??= this.#upstream.openPrivateLink(dialect);
       const link = (await this.#privateLink) ?? dialect.link;
-      const sweeps = writes(call) && mayGiveLifetime(call.name, call.args);
-      return {
-        reply: await this.#upstream.send(link, [this.#inVirtualTime(call)], sweeps),
-        applied: writes(call),
-      };
+      const applied = writes(call);
+      const sweeps = applied && (call.script?.mayGiveLifetime ?? mayGiveLifetime(call.name));
+      const { reply } = await this.#upstream.send(link, [this.#inVirtualTime(call)], sweeps);
+      return { reply, applied };
     };
     return { run, step: { text: () => this.#text(call), refuse: () => Promise.resolve({ reply: REFUSED }) } };
   }
@@ -191,12 +191,13 @@ export class RedisSession implements Session {
 
   async #discard(reply: Buffer): Promise<Outcome> {
     const link = await this.#privateLink;
-    await link?.send(UNWATCH);
+    if (link) await (await this.#send(link, [UNWATCH], false)).reply;
     return { reply };
   }
 
   async #send(link: Link, commands: Buffer[], mayWrite: boolean): Promise<Outcome> {
-    return { reply: await this.#upstream.send(link, commands, mayWrite), applied: mayWrite };
+    const { reply } = await this.#upstream.send(link, commands, mayWrite);
+    return { reply, applied: mayWrite };
   }
 
   #inVirtualTime({ name, args: [key], bytes }: Call): Buffer {

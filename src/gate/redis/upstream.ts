@@ -7,6 +7,7 @@ import type { Describe } from '../text.ts';
 import { connectRedis } from './connect.ts';
 import { sweepCommand } from './lifetimes.ts';
 import { encodeCommand, isError } from './resp.ts';
+import { Scripts } from './scripts.ts';
 import { RedisSession } from './session.ts';
 
 type Place = NonNullable<Namespace['redis']>;
@@ -32,9 +33,9 @@ export class RedisUpstream {
   readonly describe: Describe;
   readonly resp2: Dialect;
   readonly resp3: Dialect;
-  /** By SHA-1, so that nothing depends on the server's script cache. */
-  readonly scripts = new Map<string, Buffer>();
+  readonly scripts = new Scripts();
   readonly #url: string;
+  #latest?: { link: Link; reply: Promise<Buffer> };
   #now = EPOCH;
   #sweep: Buffer;
 
@@ -78,15 +79,28 @@ export class RedisUpstream {
     return (await openDialect(this.#url, version)).link;
   }
 
-  /** Gives the reply to the last command. The sweep goes right behind commands that may set a lifetime. */
-  async send(link: Link, commands: Buffer[], sweeps: boolean): Promise<Buffer> {
-    const replies = await link.send(...commands, ...(sweeps ? [this.#sweep] : []));
-    const distress = replies.find((each) => isError(each) && DISTRESS.test(each.toString()));
-    if (distress) throw new Inconclusive(`Redis is in trouble: ${distress.subarray(1).toString().trim()}`);
-    const [reply, swept] = replies.slice(commands.length - 1);
-    if (!reply) throw new Error('There was nothing to send');
-    if (swept) expectSuccess(swept);
-    return reply;
+  /**
+   * Resolves as soon as the commands are on their way, so that a reading of the stored state can share
+   * their round trip. The reply is the last command's. The sweep goes right behind those that may set a lifetime.
+   */
+  async send(link: Link, commands: Buffer[], sweeps: boolean): Promise<{ reply: Promise<Buffer> }> {
+    // The server keeps the order of one link only.
+    while (link !== this.#latest?.link && this.#latest?.link.busy) await this.answered();
+    const reply = link.send(...commands, ...(sweeps ? [this.#sweep] : [])).then((replies) => {
+      const distress = replies.find((each) => isError(each) && DISTRESS.test(each.toString()));
+      if (distress) throw new Inconclusive(`Redis is in trouble: ${distress.subarray(1).toString().trim()}`);
+      const [last, swept] = replies.slice(commands.length - 1);
+      if (!last) throw new Error('There was nothing to send');
+      if (swept) expectSuccess(swept);
+      return last;
+    });
+    this.#latest = { link, reply };
+    return { reply };
+  }
+
+  /** Resolves once the server has answered all that was sent, or never will. */
+  async answered(): Promise<void> {
+    await this.#latest?.reply.catch(() => {});
   }
 
   async setClock(now: number): Promise<void> {
@@ -109,8 +123,8 @@ export class RedisUpstream {
   }
 
   async #run(command: Buffer): Promise<void> {
-    const [reply] = await this.resp2.link.send(command);
-    expectSuccess(reply);
+    const { reply } = await this.send(this.resp2.link, [command], false);
+    expectSuccess(await reply);
   }
 }
 
