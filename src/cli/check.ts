@@ -5,13 +5,13 @@ import { targetFlags } from '../report/command.ts';
 import { progressOn } from '../report/progress.ts';
 import { counted } from '../report/terminal.ts';
 import { escapeControls } from '../scenario/problem.ts';
-import { type ConclusionFlags, conclude } from './conclude.ts';
+import { conclude } from './conclude.ts';
 import { interruption } from './exit.ts';
 import type { CommonOptions } from './options.ts';
-import { log, prepareReports } from './output.ts';
+import { log, prepareReports, type ReportFlags } from './output.ts';
 import { saveShard } from './shards.ts';
 
-export type CheckFlags = CommonOptions & ConclusionFlags & Omit<CheckOptions, 'target'>;
+export type CheckFlags = CommonOptions & ReportFlags & Omit<CheckOptions, 'target'>;
 
 export async function checkCommand(flags: CheckFlags): Promise<void> {
   const options = await configured(flags);

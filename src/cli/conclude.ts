@@ -4,19 +4,10 @@ import colors from 'picocolors';
 import type { CheckResult } from '../api/check.ts';
 import type { Found } from '../api/found.ts';
 import { type SavedCase, staleNote } from '../api/saved-cases.ts';
-import type { Report } from '../report/report.ts';
 import { columns, counted, coverageLines } from '../report/terminal.ts';
 import { escapeControls } from '../scenario/problem.ts';
 import { EXIT } from './exit.ts';
 import { log, printJson, type ReportFlags, writeReports } from './output.ts';
-
-export interface ConclusionFlags extends ReportFlags {
-  json?: boolean;
-  allKnown?: boolean;
-}
-
-/** More known findings than this would bury the verdict, so those of one guarantee then share a line. */
-const MOST_KNOWN_LINES = 20;
 
 /** On `memory`, which is where people look first, these known findings are told in full if they are found. */
 const SHOWCASE = [
@@ -42,28 +33,7 @@ function savedLines(savedCases: SavedCase[]): string[] {
   ];
 }
 
-function knownLines(known: Found[], { conformance }: Report, all?: boolean): string[] {
-  if (known.length === 0) return [];
-  const isShort = all || known.length <= MOST_KNOWN_LINES;
-  const rows = known.flatMap((finding) => {
-    const { property, file, message, cause } = finding;
-    const [first, ...others] = known.filter((each) => each.property === property);
-    if (!isShort && finding !== first) return [];
-    const note = isShort ? cause.join(', ') : others.length > 0 ? `and ${others.length} more` : '';
-    return [[`  ${escapeControls(file)}`, escapeControls(message), note && colors.dim(escapeControls(note))]];
-  });
-  return [
-    conformance
-      ? 'Known in Laravel, and so in any target that conforms:'
-      : 'Broken, and not claimed by this target:',
-    ...columns(rows),
-    ...(rows.length < known.length ? [`All ${known.length} are saved, and --all-known lists them.`] : []),
-    '',
-  ];
-}
-
-function summaryLines(result: CheckResult, { allKnown }: ConclusionFlags): string[] {
-  const { target, verdict, coverage, findings, savedCases, report } = result;
+function summaryLines({ target, verdict, coverage, findings, savedCases, report }: CheckResult): string[] {
   const fresh = findings.filter(({ known }) => !known);
   const known = findings.filter((finding) => finding.known);
   const showcase = SHOWCASE.flatMap(
@@ -71,6 +41,11 @@ function summaryLines(result: CheckResult, { allKnown }: ConclusionFlags): strin
       known.find(({ property, cause }) => property === shown && cause.includes(needs)) ?? [],
   );
   const inFull = fresh.length === 0 && target === 'memory' ? showcase : fresh;
+  const rows = known.map(({ file, message, cause }) => [
+    `  ${escapeControls(file)}`,
+    escapeControls(message),
+    colors.dim(escapeControls(cause.join(', '))),
+  ]);
   const stale = savedCases.filter(({ state }) => state === 'stale').length;
   const staleWords = counted(stale, 'stale saved case');
   const closing = {
@@ -82,8 +57,11 @@ function summaryLines(result: CheckResult, { allKnown }: ConclusionFlags): strin
     ),
     inconclusive: colors.yellow('Inconclusive.'),
   };
+  const knownHeading = report.conformance
+    ? 'Known in Laravel, and so in any target that conforms:'
+    : 'Broken, and not claimed by this target:';
   return [
-    ...knownLines(known, report, allKnown),
+    ...(known.length > 0 ? [knownHeading, ...columns(rows), ''] : []),
     ...inFull.flatMap(storyLines),
     ...savedLines(savedCases),
     ...(coverage.runs > 0 ? [...coverageLines(coverage), ''] : []),
@@ -92,12 +70,12 @@ function summaryLines(result: CheckResult, { allKnown }: ConclusionFlags): strin
 }
 
 /** `json` is what `--json` prints, if that is not the result without its report. */
-export async function conclude(result: CheckResult, flags: ConclusionFlags, json?: unknown) {
+export async function conclude(result: CheckResult, flags: ReportFlags & { json?: boolean }, json?: unknown) {
   const { report, ...plain } = result;
   if (flags.json) {
     printJson(json ?? plain);
     for (const each of result.savedCases) if (each.state === 'stale') log(escapeControls(staleNote(each)));
-  } else console.log(summaryLines(result, flags).join('\n'));
+  } else console.log(summaryLines(result).join('\n'));
   if (result.reason) log(result.reason);
   process.exitCode = EXIT[result.verdict];
   await writeReports(report, flags);

@@ -1,12 +1,13 @@
 import { Inconclusive } from '../errors.ts';
 import { counted } from '../report/terminal.ts';
 import { escapeControls } from '../scenario/problem.ts';
-import { type ConclusionFlags, conclude } from './conclude.ts';
-import { prepareReports } from './output.ts';
+import { conclude } from './conclude.ts';
+import { prepareReports, type ReportFlags } from './output.ts';
 import { mergeShards, readShards } from './shards.ts';
 
-export interface MergeFlags extends ConclusionFlags {
+export interface MergeFlags extends ReportFlags {
   out: string;
+  json?: boolean;
 }
 
 export async function mergeCommand(paths: string[], flags: MergeFlags): Promise<void> {

@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DURATION_ADVICE, secondsIn } from '../config/duration.ts';
 import type { TargetOptions } from '../targets.ts';
 
-export { shellCommand } from '../report/command.ts';
+export { shellCommand, targetFlags } from '../report/command.ts';
 
 export interface CommonOptions extends TargetOptions {
   target?: string;
@@ -17,7 +17,7 @@ export function addTargetOptions(command: Command): Command {
   return command
     .option(
       '--target <name>',
-      'memory (default), redis, postgres, laravel-redis, laravel-database, bullmq, or the path of a driver or a target',
+      'memory (default), redis, postgres, laravel-redis, laravel-database, or the path of a driver',
     )
     .option('--json', 'print one JSON value and nothing else')
     .option('--config <file>', 'the settings file (default: queuecheck.config.yaml, if there is one)')
@@ -89,8 +89,4 @@ export function addAgainstOption(command: Command): Command {
     '--against <base>',
     'say what this Laravel fixes and breaks, compared with a version or another --app folder',
   );
-}
-
-export function allKnownOption(): Option {
-  return new Option('--all-known', 'give each known finding a line, however many there are');
 }

@@ -101,21 +101,6 @@ it('reports lists every report, and replay takes each id', async () => {
   expect(replayed.map(({ file }) => file)).toEqual(['49263', 'horizon-1073', 'horizon-1073'].map(fileOf));
 });
 
-it('a pass gives a line to each guarantee when known findings are many, and loses none', async () => {
-  const project = new Project();
-  const line = 'check --seed 1 --runs 400 --jobs 1';
-  const rowsOf = async (flags: string) =>
-    (await project.queuecheck(`${line} ${flags}`)).stdout.match(/^ {2}\w+\/\S+\.yaml .*/gm) ?? [];
-  const short = await rowsOf('--out short');
-  const all = await rowsOf('--out all --all-known');
-  const saved = readdirSync(project.path('short'));
-  expect(all).toHaveLength(saved.length);
-  expect(short).toHaveLength(new Set(saved.map((file) => file.replace(/(-\d+)?\.yaml/, ''))).size);
-  const more = short.map((row) => Number(/and (\d+) more$/.exec(row)?.[1] ?? 0));
-  expect(more.reduce((a, b) => a + b, short.length)).toBe(saved.length);
-  expect(short.length).toBeLessThan(saved.length);
-});
-
 it('--against is not refused where GitHub Actions asks for a job summary', async () => {
   const project = new Project();
   project.env.GITHUB_STEP_SUMMARY = project.path('summary.md');

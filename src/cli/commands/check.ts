@@ -4,7 +4,6 @@ import {
   addAgainstOption,
   addReportOptions,
   addTargetOptions,
-  allKnownOption,
   collect,
   duration,
   integer,
@@ -23,7 +22,6 @@ export default function declare(program: Command): void {
     .option('--without <names>', 'features and kinds of fault to leave out, with commas between', collect)
     .option('--require <guarantee>', 'fail if this guarantee is broken; may be repeated', collect)
     .option('--out <dir>', 'where findings are saved, to run first next time (default: queuecheck-out)')
-    .addOption(allKnownOption())
     .option('--fail-on-stale', 'fail if a saved case no longer meets its fault')
     .option(
       '--jobs <n>',
