@@ -19,6 +19,7 @@ import { Launcher } from './launcher.ts';
 import { type Holdings, LARAVEL_SCHEMA, QUEUE_TABLES, readPostgres, readRedis } from './layout.ts';
 import { RemoteProcess } from './process.ts';
 
+const CLOCK_WIDTH = 16;
 const NOTHING: Holdings = { jobs: [], locks: [], anywhere: [] };
 /** A socket that answers for as long as its folder's owner lives, even in another container. */
 const IN_USE = 'in-use.sock';
@@ -68,7 +69,9 @@ export async function remoteSession(name: string, command: string[], namespace: 
   let run = { settings: settingsOf({ requests: [] }), tasks: 0, inRedis: NOTHING, inPostgres: NOTHING };
 
   function showTime(time: number): void {
-    if (time !== now) writeFileSync(clock, String((now = time)));
+    // In place, because truncating a file makes some file systems flush it.
+    if (time !== now) writeFileSync(clock, String(time).padEnd(CLOCK_WIDTH), { flag: now ? 'r+' : 'w' });
+    now = time;
   }
 
   return {

@@ -57,6 +57,8 @@ final class Actor
     {
         $config = $this->app->make('config');
         $postgres = ['driver' => 'pgsql', 'database' => 'queuecheck', 'username' => 'queuecheck', ...$this->order['postgres']];
+        // One round trip for a statement instead of three. Values are still bound by the server.
+        $postgres['options'] = [constant(PHP_VERSION_ID >= 80400 ? 'Pdo\Pgsql::ATTR_DISABLE_PREPARES' : 'PDO::PGSQL_ATTR_DISABLE_PREPARES') => true];
         $config->set('database.connections', array_fill_keys(['default', 'reporting', 'queue', 'locks'], $postgres));
         if (isset($this->order['redis'])) {
             ['socket' => $socket, 'prefix' => $prefix] = $this->order['redis'];
