@@ -20,7 +20,9 @@ export function viewOf({ jobs, locks, batches, failed, rows, transactions }: Sna
     jobs.map((job) => jobView(job, now)).sort(),
     locks.toSorted(),
     batches
-      .map((batch) => [batch.of, batch.total, batch.pending, batch.failed, batch.cancelled].join())
+      .map((batch) =>
+        [batch.of, batch.total, batch.pending, batch.failed, batch.cancelled, batch.finished].join(),
+      )
       .sort(),
     failed.map(({ job }) => job),
     rows.toSorted(),

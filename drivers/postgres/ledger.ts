@@ -2,7 +2,7 @@
 
 import type { BatchRecord, Ledger, Part } from 'queuecheck';
 
-const COLUMNS = 'id, options, total, pending, failed, cancelled';
+const COLUMNS = 'id, options, total, pending, failed, cancelled, finished';
 
 export const postgresLedger: Part<Ledger> = {
   store: 'postgres',

@@ -31,15 +31,16 @@ export function redisGroups({ redis, prefix }: Context, counting: Counting): Led
 
   async function find(id: string): Promise<BatchRecord | undefined> {
     const found = await onGroup(
-      `return { ${counting.pending}, unpack(redis.call('hmget', group, 'options', 'total', 'failed', 'cancelled')) }`,
+      `return { ${counting.pending}, unpack(redis.call('hmget', group, 'options', 'total', 'failed', 'cancelled', 'finished')) }`,
       id,
     );
     if (!found) return undefined;
-    const [pending, options, total, failed, cancelled] = found as [
+    const [pending, options, total, failed, cancelled, finished] = found as [
       number,
       string,
       string,
       string,
+      string | null,
       string | null,
     ];
     return {
@@ -49,6 +50,7 @@ export function redisGroups({ redis, prefix }: Context, counting: Counting): Led
       total: Number(total),
       failed: Number(failed),
       cancelled: cancelled !== null,
+      finished: finished !== null,
     };
   }
 
@@ -68,7 +70,8 @@ export function redisGroups({ redis, prefix }: Context, counting: Counting): Led
 
     grow: (id, count) =>
       onGroup(
-        `local added = ARGV[1] redis.call('hincrby', group, 'total', added) ${counting.grow ?? ''}`,
+        `local added = ARGV[1] redis.call('hincrby', group, 'total', added) redis.call('hdel', group, 'finished')
+         ${counting.grow ?? ''}`,
         id,
         count,
       ),
@@ -85,11 +88,12 @@ export function redisGroups({ redis, prefix }: Context, counting: Counting): Led
       return counts ? { pending: counts[0], failed: counts[1] } : undefined;
     },
 
+    finish: (id) => onGroup(`redis.call('hset', group, 'finished', 1)`, id),
+
     // A count of 0 does not show that the join ran, so only the join itself closes a group.
-    finish: async () => {},
     join: (id) => redis.srem(openGroups(prefix), id),
 
-    cancel: (id) => onGroup(`redis.call('hset', group, 'cancelled', 1)`, id),
+    cancel: (id) => onGroup(`redis.call('hset', group, 'cancelled', 1, 'finished', 1)`, id),
 
     delete: (id) => run(`redis.call('del', group, children)`, id),
 

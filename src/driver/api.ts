@@ -70,7 +70,7 @@ export interface Ledger {
   /** All its counts start at 0. */
   create(id: string, options: string): Promise<unknown>;
   find(id: string): Promise<BatchRecord | undefined>;
-  /** Adds to `total` and to `pending`. */
+  /** Adds to `total` and to `pending`, and clears `finished`. */
   grow(id: string, count: number): Promise<unknown>;
   /** A success takes one from `pending`; a failure adds one to `failed`. Returns the counts that this left. */
   count(
@@ -78,10 +78,11 @@ export interface Ledger {
     job: string,
     succeeded: boolean,
   ): Promise<Pick<BatchCounts, 'pending' | 'failed'> | undefined>;
-  /** `pending` has reached 0. */
+  /** `pending` has reached 0. Sets `finished`. */
   finish(id: string): Promise<unknown>;
   /** The body of the batch's `then` callback. As in Laravel, what it throws is swallowed. */
   join?(id: string): Promise<unknown>;
+  /** Sets `cancelled` and `finished`. */
   cancel(id: string): Promise<unknown>;
   delete(id: string): Promise<unknown>;
   inspect(): Promise<BatchRecord[]>;

@@ -218,7 +218,10 @@ export class MemoryConnection implements Application {
         {
           apply: (data) => ({
             ...data,
-            batches: [...data.batches, { id, options, total: 0, pending: 0, failed: 0, cancelled: false }],
+            batches: [
+              ...data.batches,
+              { id, options, total: 0, pending: 0, failed: 0, cancelled: false, finished: false },
+            ],
           }),
         },
         ({ batches }) => batches.some((batch) => batch.id === id),
@@ -226,7 +229,7 @@ export class MemoryConnection implements Application {
     find: (id) => this.#statement('find batch', ({ batches }) => batches.find((batch) => batch.id === id)),
     grow: (id, count) =>
       this.#updateBatch('grow batch', id, (batch) => [
-        { ...batch, total: batch.total + count, pending: batch.pending + count },
+        { ...batch, total: batch.total + count, pending: batch.pending + count, finished: false },
       ]),
     count: async (id, _job, succeeded) => {
       const { batches } = await this.#updateBatch('count job', id, (batch) => [
@@ -234,8 +237,9 @@ export class MemoryConnection implements Application {
       ]);
       return batches.find((batch) => batch.id === id);
     },
-    finish: (id) => this.#updateBatch('finish batch', id, (batch) => [batch]),
-    cancel: (id) => this.#updateBatch('cancel batch', id, (batch) => [{ ...batch, cancelled: true }]),
+    finish: (id) => this.#updateBatch('finish batch', id, (batch) => [{ ...batch, finished: true }]),
+    cancel: (id) =>
+      this.#updateBatch('cancel batch', id, (batch) => [{ ...batch, cancelled: true, finished: true }]),
     delete: (id) => this.#updateBatch('delete batch', id, () => []),
     inspect: () => this.#statement('inspect', ({ batches }) => batches),
   };

@@ -71,9 +71,17 @@ export class Translator {
   }
 
   #batch(record: BatchRecord) {
-    const { id, total, pending, failed, cancelled } = record;
+    const { id, total, pending, failed, cancelled, finished } = record;
     ensure([total, pending, failed].every(Number.isInteger), "a batch's counts must be numbers", record);
-    return { id, total, pending, failed, cancelled, options: this.#decode(record.options) as BatchOptions };
+    return {
+      id,
+      total,
+      pending,
+      failed,
+      cancelled,
+      finished,
+      options: this.#decode(record.options) as BatchOptions,
+    };
   }
 
   async perform(storage: Storage, via: Via, operation: Operation, now: number): Promise<unknown> {

@@ -72,6 +72,8 @@ export interface BatchCounts {
   pending: number;
   failed: number;
   cancelled: boolean;
+  /** Its last job succeeded or it was cancelled, and it has not grown since. */
+  finished: boolean;
 }
 
 export interface StoredBatch extends BatchCounts {

@@ -64,7 +64,7 @@ export async function readPostgres(
       ${list(`SELECT payload, queue, attempts, reserved_at IS NOT NULL AS reserved,
         coalesce(reserved_at + $2, available_at) AS "dueAt" FROM jobs ORDER BY id`)} AS jobs,
       ${list(`SELECT id, name AS of, total_jobs AS total, pending_jobs AS pending, failed_jobs AS failed,
-        cancelled_at IS NOT NULL AS cancelled FROM job_batches ORDER BY id`)} AS batches,
+        cancelled_at IS NOT NULL AS cancelled, finished_at IS NOT NULL AS finished FROM job_batches ORDER BY id`)} AS batches,
       ARRAY(SELECT key FROM cache_locks WHERE expiration > $1 ORDER BY key) AS locks,
       ARRAY(${texts || "SELECT '' WHERE false"}) AS texts`,
     [now, retryAfter],

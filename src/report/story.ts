@@ -145,8 +145,8 @@ export function stateWords(
     return `${nameOf(catalog, job)} (on ${place.queue}, ${wait}, attempts ${place.attempts})`;
   });
   const batches = snapshot.batches.map(
-    ({ of, total, pending, failed, cancelled }) =>
-      `${nameOf(catalog, of)} (total ${total}, pending ${pending}, failed ${failed}${cancelled ? ', cancelled' : ''})`,
+    ({ of, total, pending, failed, cancelled, finished }) =>
+      `${nameOf(catalog, of)} (total ${total}, pending ${pending}, failed ${failed}${cancelled ? ', cancelled' : ''}${finished ? ', finished' : ''})`,
   );
   return {
     jobs: words('queued jobs', jobs),

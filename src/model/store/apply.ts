@@ -72,14 +72,17 @@ export function snapshotOf(store: Store, now: number): Snapshot {
     locks: committed(store, 'locks')
       .filter(({ expiresAt = Infinity }) => expiresAt > now)
       .map(({ key }) => key),
-    batches: committed(store, 'batches').map(({ id, options, total, pending, failed, cancelled }) => ({
-      id,
-      of: options.of,
-      total,
-      pending,
-      failed,
-      cancelled,
-    })),
+    batches: committed(store, 'batches').map(
+      ({ id, options, total, pending, failed, cancelled, finished }) => ({
+        id,
+        of: options.of,
+        total,
+        pending,
+        failed,
+        cancelled,
+        finished,
+      }),
+    ),
     failed: committed(store, 'failed').map(({ envelope }) => referenceTo(envelope)),
     rows: committed(store, 'rows').map(({ name }) => name),
     transactions: committed(store, 'transactions').map(({ id }) => id),

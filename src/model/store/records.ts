@@ -36,7 +36,12 @@ export function applyToLocks(
 function changed(batch: Batch, operation: LedgerOperation): Batch | undefined {
   switch (operation.op) {
     case 'growBatch':
-      return { ...batch, total: batch.total + operation.count, pending: batch.pending + operation.count };
+      return {
+        ...batch,
+        total: batch.total + operation.count,
+        pending: batch.pending + operation.count,
+        finished: false,
+      };
     case 'countJob': {
       const { copy, once } = operation;
       const { pending, failed, counted = [], failedCopies = [] } = batch;
@@ -51,7 +56,9 @@ function changed(batch: Batch, operation: LedgerOperation): Batch | undefined {
       };
     }
     case 'cancelBatch':
-      return { ...batch, cancelled: true };
+      return { ...batch, cancelled: true, finished: true };
+    case 'finishBatch':
+      return { ...batch, finished: true };
     case 'deleteBatch':
       return undefined;
     default:
@@ -65,7 +72,15 @@ export function applyToLedger(session: Session, operation: LedgerOperation): Rep
   if (operation.op === 'createBatch') {
     if (row) return raise(session, 'other');
     const { id, options } = operation;
-    insert(session, 'batches', { id, options, total: 0, pending: 0, failed: 0, cancelled: false });
+    insert(session, 'batches', {
+      id,
+      options,
+      total: 0,
+      pending: 0,
+      failed: 0,
+      cancelled: false,
+      finished: false,
+    });
     return {};
   }
   if (!row) return {};
