@@ -2,7 +2,6 @@
 // copy, so that the search can branch where a run cannot.
 
 import { judgeOf, type Violation } from '../../properties/guarantees.ts';
-import { Inconclusive } from '../errors.ts';
 import type { Mark, Task } from '../model/observations.ts';
 import type { Request } from '../model/operations.ts';
 import { answer, dropped, killed, refused, requestOf, type State, stepsFrom } from '../model/state.ts';
@@ -11,6 +10,7 @@ import type { Store } from '../model/store/tables.ts';
 import { lockOf, nameOf } from '../run/catalog.ts';
 import { type Focus, markEffects, stateEffects } from '../run/effects.ts';
 import type { Effect, Event } from '../run/history.ts';
+import { limitNestedJobs } from '../run/limits.ts';
 import { noteMark, sameSnapshot } from '../run/work.ts';
 import { isPrivateCommand, isPrivateMark } from './independence.ts';
 import {
@@ -38,9 +38,6 @@ export interface TurnOptions {
   /** Make the handler that starts throw after its work. */
   throws?: boolean;
 }
-
-/** On the sync queue jobs run inside each other, within one turn, and the stack is finite. */
-const MOST_JOBS_IN_A_TASK = 150;
 
 function sameTables(a: Store, b: Store): boolean {
   return (
@@ -174,11 +171,7 @@ export class Draft {
 
   #mark(turn: Turn, work: Work, mark: Mark, throws?: boolean): Effect[] {
     const { world } = this;
-    if ((world.facts.activities.get(turn.actor)?.taken.length ?? 0) > MOST_JOBS_IN_A_TASK) {
-      throw new Inconclusive(
-        `${turn.actor} had not finished after ${MOST_JOBS_IN_A_TASK} jobs on the sync queue. Does a job run for ever?`,
-      );
-    }
+    limitNestedJobs(turn.actor, world.facts.activities.get(turn.actor)?.taken.length ?? 0);
     this.hasMarks = true;
     this.isPrivate &&= isPrivateMark(this.#space, world, mark);
     work.quiet = false;

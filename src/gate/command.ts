@@ -14,7 +14,10 @@ export interface Command {
   readonly server: Server | 'memory';
   /** For people to read, on one line. */
   text(): string;
-  /** Sends it and keeps the reply. After `blocked`, call it again to learn whether it still is. */
+  /**
+   * Sends it and keeps the reply. After `blocked`, call it again to learn whether it still is.
+   * A server's failure rejects it, or goes to the door's `onError` if it comes later.
+   */
   pass(): Promise<Passage>;
   /** Instead of `pass`: keeps an error as the reply. A refused COMMIT ends its transaction, undone. */
   refuse(): Promise<void>;

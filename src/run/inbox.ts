@@ -11,12 +11,12 @@ export class Inbox {
     this.silence = `${actor} neither sent a command nor finished`;
   }
 
-  readonly put = (message: Message): void => {
+  put(message: Message): void {
     const waiting = this.#waiting;
     this.#waiting = undefined;
     if (waiting) waiting(message);
     else this.#messages.push(message);
-  };
+  }
 
   next(): Message | Promise<Message> {
     const message = this.#messages.shift();

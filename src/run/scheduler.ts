@@ -1,6 +1,5 @@
 // Moves one actor at a time, by one command or one mark, and writes down what it sees.
 
-import { Inconclusive } from '../errors.ts';
 import { type Command, EPOCH } from '../gate/command.ts';
 import { EMPTY_SNAPSHOT, type Snapshot, type Task } from '../model/observations.ts';
 import type { Scenario, Settings } from '../scenario/types.ts';
@@ -9,6 +8,7 @@ import { emptyCatalog, register } from './catalog.ts';
 import { type Focus, markEffects, stateEffects } from './effects.ts';
 import type { Effect, Event } from './history.ts';
 import { Inbox } from './inbox.ts';
+import { limitCommands, limitNestedJobs, limitStoredJobs, limitTasks } from './limits.ts';
 import type { ActorProcess, Message, Session } from './target.ts';
 import { noteMark, sameSnapshot } from './work.ts';
 
@@ -18,14 +18,6 @@ export interface SchedulerOptions {
   /** The most tasks in one run, which is what ends a job that dispatches itself for ever. */
   maxTasks?: number;
 }
-
-const MAX_TASKS = 5_000;
-const MAX_COMMANDS_IN_A_TASK = 100_000;
-/** Each step reads them all, so a job that multiplies would take very long to reach the limit on tasks. */
-const MAX_STORED_JOBS = 1_000;
-/** On the sync queue jobs run inside each other, and the stack is finite. */
-const MAX_JOBS_IN_A_TASK = 150;
-const FOR_EVER = 'Does a job run for ever?';
 
 interface Work extends Focus {
   faulted: boolean;
@@ -68,6 +60,7 @@ export class Scheduler {
   readonly #session: Session;
   readonly #options: SchedulerOptions;
   #tasks = 0;
+  #abort?: Error;
   #awaiting: Awaiting = () => {};
 
   constructor(scenario: Scenario, session: Session, options: SchedulerOptions) {
@@ -82,11 +75,16 @@ export class Scheduler {
       await watched('The target did not begin a run', async (awaiting) => {
         this.#awaiting = awaiting;
         await this.#session.begin(settings);
-        await work();
+        // An abort outweighs what it led to, and counts even if its actor never moved again.
+        await work().finally(() => this.#throwAbort());
       });
     } finally {
       await this.close();
     }
+  }
+
+  #throwAbort(): void {
+    if (this.#abort) throw this.#abort;
   }
 
   probe(): Promise<unknown> | undefined {
@@ -115,15 +113,16 @@ export class Scheduler {
   }
 
   async start(name: string, task: Task): Promise<void> {
-    const { maxTasks = MAX_TASKS } = this.#options;
-    if (++this.#tasks > maxTasks) {
-      throw new Inconclusive(`The queue had not emptied after ${maxTasks} polls. ${FOR_EVER}`);
-    }
+    limitTasks(++this.#tasks, this.#options.maxTasks);
     let actor = this.#actors.get(name);
     if (!actor) {
       const inbox = new Inbox(name);
       this.#awaiting(`${name} did not start`);
-      actor = { name, inbox, process: await this.#session.spawn(inbox.put) };
+      const process = await this.#session.spawn((message) => {
+        if (message.type === 'abort') this.#abort ??= message.error;
+        inbox.put(message);
+      });
+      actor = { name, inbox, process };
       this.#actors.set(name, actor);
     }
     if (task.kind === 'request') register(this.catalog, task.actions);
@@ -206,10 +205,7 @@ export class Scheduler {
 
   #takeMark(name: string, work: Work, message: Message & { type: 'mark' }): Effect[] {
     const { mark } = message;
-    if (mark.mark === 'start' && ++work.jobs > MAX_JOBS_IN_A_TASK)
-      throw new Inconclusive(
-        `${name} had not finished after ${MAX_JOBS_IN_A_TASK} jobs on the sync queue. ${FOR_EVER}`,
-      );
+    if (mark.mark === 'start') limitNestedJobs(name, ++work.jobs);
     const script = noteMark(this.#scenario, { catalog: this.catalog, runsOf: this.#runsOf }, work, mark);
     const effects = markEffects(this.catalog, mark, this.snapshot);
     this.events.push({ type: 'mark', actor: name, mark, script, effects });
@@ -223,11 +219,7 @@ export class Scheduler {
   }
 
   async #send(name: string, work: Work, command: Command): Promise<Move> {
-    if (++work.commands > MAX_COMMANDS_IN_A_TASK) {
-      throw new Inconclusive(
-        `${name} sent ${MAX_COMMANDS_IN_A_TASK} commands without finishing: ${command.text()}`,
-      );
-    }
+    limitCommands(name, ++work.commands, command);
     this.#awaiting('A server did not answer a command');
     const refused = this.shouldRefuse(name);
     work.faulted ||= refused;
@@ -294,10 +286,7 @@ export class Scheduler {
     const before = this.snapshot;
     const snapshot = await this.#inspect(changed && also.length === 0 ? changed : undefined);
     if (sameSnapshot(before, snapshot)) return [];
-    if (snapshot.jobs.length > MAX_STORED_JOBS)
-      throw new Inconclusive(
-        `More than ${MAX_STORED_JOBS} jobs were queued at once. ${FOR_EVER} For a large workload, use simulate.`,
-      );
+    limitStoredJobs(snapshot.jobs.length);
     this.snapshot = snapshot;
     const effects = stateEffects(this.catalog, before, snapshot, focus);
     this.events.push({ type: 'state', actor: name, also, snapshot, effects });

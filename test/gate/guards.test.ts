@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { objection as sqlObjection } from '../../src/gate/postgres/guard.ts';
-import { statementsOf } from '../../src/gate/postgres/sql.ts';
+import { mayWrite, statementsOf } from '../../src/gate/postgres/sql.ts';
 import { objection as redisObjection } from '../../src/gate/redis/guard.ts';
 
 describe('the Redis guard', () => {
@@ -61,4 +61,21 @@ describe('the SQL guard', () => {
     'create schema if not exists mine',
     'select * from pg_catalog.pg_class, information_schema.tables',
   ])('allows %s', (sql) => expect(stops(sql)).toBe(false));
+});
+
+it.each([
+  ['select * from "jobs" where (a = $1 or (b is null)) and c in (1, 2) for update skip locked', false],
+  ["select exists(select * from rows where name = 'f(x)')", false],
+  ['begin', false],
+  ['commit', false],
+  ['savepoint trans2', false],
+  ['select claim_row($1)', true],
+  ['select where app."claim" ($1)', true],
+  ['select * from take_job()', true],
+  ['select * into copy from jobs', true],
+  ['with gone as (delete from jobs returning id) select * from gone', true],
+  ["commit prepared 'x'", true],
+  ['call reserve()', true],
+])('whether %s may write: %s', (sql, writes) => {
+  expect(statementsOf(sql).some(mayWrite)).toBe(writes);
 });

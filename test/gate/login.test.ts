@@ -4,6 +4,10 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Redis } from 'ioredis';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { redisLocks } from '../../drivers/redis/locks.ts';
+import { driverTarget } from '../../src/driver/target.ts';
+import { runScenario } from '../../src/run/run.ts';
+import type { Scenario } from '../../src/scenario/types.ts';
 import { Inconclusive } from '../../src/errors.ts';
 import { openGate } from '../../src/gate/gate.ts';
 import { findRedis } from '../../src/services/local-redis.ts';
@@ -90,7 +94,8 @@ describeWith(['redis'], 'a Redis server with passwords', () => {
     void failureOf(actor.door.redis().get('p:k'));
     const command = await actor.next();
     await stop();
-    expectInconclusive(await failureOf(command.pass()), 'Redis');
+    await command.pass();
+    expectInconclusive(await vi.waitUntil(() => actor.errors[0]), 'Redis');
   });
 
   it('makes a step inconclusive when the server stays silent', async () => {
@@ -100,9 +105,22 @@ describeWith(['redis'], 'a Redis server with passwords', () => {
     const actor = new Actor(await gateOn(at()));
     void failureOf(actor.door.redis().get('p:k'));
     await direct.call('CLIENT', 'PAUSE', 100_000);
-    const failure = failureOf((await actor.next()).pass());
+    await (await actor.next()).pass();
     await vi.advanceTimersByTimeAsync(22_000);
-    expectInconclusive(await failure, 'did not answer within 20 s');
+    expectInconclusive(actor.errors[0], 'did not answer within 20 s');
+  });
+
+  it("makes a run inconclusive by the server's own error, even if that actor never moves again", async () => {
+    const { direct, at } = await startRedis();
+    const session = await driverTarget({ name: 'locks', locks: redisLocks }).open(at());
+    onTestFinished(() => session.close());
+    await direct.config('SET', 'maxmemory', 1);
+    const scenario: Scenario = {
+      jobs: { a: { unique: true } },
+      requests: [[{ dispatch: 'a' }]],
+      schedule: [{ run: 'r1', steps: 1 }, { crash: 'r1' }],
+    };
+    expectInconclusive(await failureOf(runScenario(scenario, session)), 'Redis is in trouble: OOM');
   });
 });
 

@@ -62,6 +62,8 @@ describeWith(['postgres'], 'the Postgres gate', () => {
     expect([await run('rollback'), await run('select 1/0')]).toEqual(['quiet', 'quiet']);
     expect(actor.door.inTransaction()).toBe(false);
     expect(await run(`begin; ${bump(1)}; commit; select 1/0`)).toBe('applied');
+    for (const sql of ['select * from t', 'begin', 'select * from t for update', 'commit'])
+      expect(await run(sql)).toBe('quiet');
   });
 
   it('passes session setup freely, and undoes it for the next connection', async () => {

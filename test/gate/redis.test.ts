@@ -44,6 +44,20 @@ describeWith(['redis'], 'the Redis gate', () => {
     });
   });
 
+  it('keeps the order of commands that go by different links, though it waits for no reply', async () => {
+    const watcher = actor.door.redis();
+    await actor.step(watcher.watch(key));
+    // The server takes in a large command over several turns, in which a small one could get ahead.
+    const large = 'x'.repeat(2 ** 21);
+    for (const [index, client] of [actor.door.redis({ protocol: 2 }), watcher, redis].entries()) {
+      void client.append(key, large);
+      const command = await actor.next();
+      await command.pass();
+      expect(await free.strlen(key)).toBe((index + 1) * large.length);
+      command.deliver();
+    }
+  });
+
   it('announces a pipeline at once, and keeps free replies in their place', async () => {
     const replies = redis.pipeline().incr(key).ping().incr(key).exec();
     const first = await actor.next();

@@ -31,6 +31,9 @@ final class Boot
             return (error_reporting() & $level) === 0 ? true : throw new ErrorException($message, 0, $level, $file, $line);
         });
 
+        // Or an artisan command would start a process to ask for the terminal's size.
+        array_map(putenv(...), ['COLUMNS=80', 'LINES=50']);
+
         $app = new Application(__DIR__);
         $app->instance('env', 'production');
         $app->instance('config', new Repository(self::config($family, $redisClient)));

@@ -2,7 +2,7 @@ import { answered, type Outcome, type Request, type Session } from '../session.t
 import { Splitter } from '../splitter.ts';
 import type { Backend } from './backend.ts';
 import { objection } from './guard.ts';
-import { isBeginOrRollback, isCommit, isHousekeeping, statementsOf, type Words } from './sql.ts';
+import { isCommit, isHousekeeping, mayWrite, statementsOf, type Words } from './sql.ts';
 import type { PostgresUpstream } from './upstream.ts';
 import {
   asksForEncryption,
@@ -37,6 +37,8 @@ export class PostgresSession implements Session {
   readonly #portals = new Map<string, Execution>();
   #started = false;
   #interrupted = false;
+  /** In its open transaction. */
+  #mayHaveWritten = false;
   #borrowing: Promise<Backend> | undefined;
   #backend: Backend | undefined;
 
@@ -133,10 +135,12 @@ export class PostgresSession implements Session {
     this.#upstream.used = true;
     backend.tookSessionLock ||= takesSessionLock;
     const reply = await backend.run(group);
+    const mayHaveWritten = this.#mayHaveWritten || statements.some(mayWrite);
+    this.#mayHaveWritten = mayHaveWritten && backend.status !== 'I';
+    if (!mayHaveWritten) return { reply };
     // Among several statements, a COMMIT may have succeeded whatever came after it.
     if (statements.length > 1 && statements.some(isCommit)) return { reply, applied: true };
-    const visible =
-      statements.some(isCommit) || (backend.status === 'I' && !statements.every(isBeginOrRollback));
+    const visible = statements.some(isCommit) || (backend.status === 'I' && statements.some(mayWrite));
     return { reply, applied: visible && !hasError(reply) };
   }
 

@@ -42,6 +42,17 @@ export function isCommit([verb]: Words): boolean {
   return verb === 'commit' || verb === 'end';
 }
 
-export function isBeginOrRollback([verb = '']: Words): boolean {
+function isBeginOrRollback([verb = '']: Words): boolean {
   return ['begin', 'start', 'rollback', 'abort'].includes(verb);
+}
+
+const BEFORE_A_GROUP = new Set('( , = and exists from in not on or select where'.split(' '));
+
+/** False only where it is certain: it calls no function, and is a SELECT or only marks out a transaction. */
+export function mayWrite(words: Words): boolean {
+  if (words[1] === 'prepared') return true;
+  if (words[0] !== 'select') return !isBeginOrRollback(words) && !isCommit(words) && words[0] !== 'savepoint';
+  return words.some(
+    (word, at) => word === 'into' || (word === '(' && !BEFORE_A_GROUP.has(words[at - 1] ?? '')),
+  );
 }

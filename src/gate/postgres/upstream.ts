@@ -16,6 +16,7 @@ const SETTINGS = {
   enable_seqscan: 'off',
   enable_bitmapscan: 'off',
   max_parallel_workers_per_gather: '0',
+  plan_cache_mode: 'force_generic_plan',
   // A plan that needs a scan all the same looks costly enough to compile.
   jit: 'off',
   // A held statement may wait for any length of real time.

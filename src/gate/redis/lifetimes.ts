@@ -50,7 +50,7 @@ export function remainingCommand(key: Buffer, now: number, unitsPerSecond: numbe
 
 /** Common commands that give no key a lifetime, so that no sweep need follow them. */
 const TIMELESS = new Set(
-  'del get lindex llen lpop lpush lrange lrem rpop rpush zadd zcard zrange zrangebyscore zrem zremrangebyrank'.split(
+  'del get lindex llen lpop lpush lrange lrem rpop rpush setnx zadd zcard zrange zrangebyscore zrem zremrangebyrank'.split(
     ' ',
   ),
 );
