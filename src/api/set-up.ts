@@ -57,14 +57,22 @@ export function withSeed(options: CheckOptions): CheckSetUp['options'] {
   return { ...options, seed: options.seed ?? randomInt(2 ** 31) };
 }
 
-export async function setUpCheck(options: CheckSetUp['options']): Promise<CheckSetUp> {
-  for (const key of ['runs', 'faults', 'jobs', 'time'] as const) {
+/** Each is a count, but for `time`. */
+export function requireNumbers<Key extends string>(
+  options: Partial<Record<NoInfer<Key>, number>>,
+  keys: Key[],
+): void {
+  for (const key of keys) {
     const value = options[key] ?? 0;
     if (!(value >= 0) || (key !== 'time' && !Number.isInteger(value)))
       throw new UsageError(
         `${key} cannot be ${show(value)}. Give a number${key === 'time' ? ' of seconds' : ''}.`,
       );
   }
+}
+
+export async function setUpCheck(options: CheckSetUp['options']): Promise<CheckSetUp> {
+  requireNumbers(options, ['runs', 'faults', 'jobs', 'time']);
   requireAmong('--without', options.without, [...FEATURES, ...FAULTS]);
   const named = await setUp(options);
   const { require = [], out = DEFAULT_FOLDER } = options;

@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DURATION_ADVICE, secondsIn } from '../config/duration.ts';
 import type { TargetOptions } from '../targets.ts';
 
-export { shellCommand, targetFlags } from '../report/command.ts';
+export { targetFlags } from '../report/command.ts';
 
 export interface CommonOptions extends TargetOptions {
   target?: string;

@@ -3,9 +3,8 @@
 import { guaranteesFor } from '../../properties/guarantees.ts';
 import { requireAmong } from '../api/definition.ts';
 import type { TargetOptions } from '../api/options.ts';
-import { type SetUp, setUp } from '../api/set-up.ts';
+import { requireNumbers, type SetUp, setUp } from '../api/set-up.ts';
 import { UsageError } from '../errors.ts';
-import { show } from '../scenario/problem.ts';
 import { validateScenario } from '../scenario/read.ts';
 import type { Family, Scenario } from '../scenario/types.ts';
 import { modelTarget } from './model.ts';
@@ -65,11 +64,7 @@ function programOf(scenario: Scenario, options: ExploreOptions): Scenario {
 
 export async function setUpExplore(scenario: Scenario, options: ExploreOptions): Promise<ExploreSetUp> {
   const { family, faults = DEFAULT_FAULTS, without = [] } = options;
-  for (const key of ['faults', 'states', 'time'] as const) {
-    const value = options[key] ?? 0;
-    if (!(value >= 0) || (key !== 'time' && !Number.isInteger(value)))
-      throw new UsageError(`${key} cannot be ${show(value)}.`);
-  }
+  requireNumbers(options, ['faults', 'states', 'time']);
   requireAmong('--without', without, FAULT_KINDS);
   requireAmong('--family', family && [family], ['redis', 'database']);
   const program = programOf(scenario, options);

@@ -35,7 +35,7 @@ export function openPoints({ history, scenario }: Trial, fixed: number, effectsO
 }
 
 /** The waits that end something in this program, and the last second of each. */
-function durationsOf(scenario: Scenario, ofTarget: number[]): number[] {
+export function durationsOf(scenario: Scenario, ofTarget: number[]): number[] {
   const jobs = jobNamesOf(scenario).map((name) => jobOf(scenario, name));
   const delays = statementsOf(scenario).map(({ statement }) =>
     'delay' in statement ? (statement.delay ?? 0) : 0,

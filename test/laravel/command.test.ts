@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { shellCommand } from '../../src/cli/options.ts';
+import { shellCommand } from '../../src/report/command.ts';
 import { findLaravel, type Laravel } from '../../src/services/laravel.ts';
 import { example } from '../run/benches.ts';
 import { laravelOptions } from '../support/php.ts';
