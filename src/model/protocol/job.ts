@@ -45,9 +45,11 @@ export function* releaseJob(process: Process, job: Job, delay: number): Steps {
 /** The clock, as one operation of several commands sees it. */
 export function* clockFor(process: Process): Steps<() => Steps<number>> {
   if (!(yield* decide(process.behaviour.readsClockOnce))) return now;
-  let time: number | undefined;
+  // It is read before the operation begins, and so before any row is locked.
+  const time = yield* now();
+  // oxlint-disable-next-line require-yield -- it stands in for `now`
   return function* () {
-    return (time ??= yield* now());
+    return time;
   };
 }
 
