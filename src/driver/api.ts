@@ -118,7 +118,7 @@ export interface Part<Operations> {
   schema?: string;
   /** A Postgres queue or ledger joins the application's open transaction, unless this is false. */
   joinsTransaction?: boolean;
-  /** Called once for each process, and once more for `inspect`. */
+  /** Called in every run: once for each process, and once more for `inspect`. */
   open(context: Context): Operations;
 }
 

@@ -64,6 +64,16 @@ export class DriverProcess {
     this.#storage = new Storage(shared, door, heldStep(announce));
   }
 
+  get reusable(): boolean {
+    return this.#storage.reusable;
+  }
+
+  /** As a new process, but for its connections. */
+  renewed(): this {
+    this.#storage.reopen();
+    return this;
+  }
+
   attach(host: Host, run: RunState): void {
     const protocol = actor({ settings: run.settings, behaviour: this.#shared.behaviour });
     protocol.next();
@@ -121,7 +131,7 @@ export class DriverProcess {
 
   async #join(batch = ''): Promise<void> {
     const { ledgerOn } = this.#shared.behaviour;
-    await this.#storage.ledger.join?.(batch).catch(() => {
+    await this.#storage.parts.ledger.join?.(batch).catch(() => {
       if (this.#fault === 'lost' && ledgerOn !== 'redis') this.#storage.application(ledgerOn).forget();
     });
   }

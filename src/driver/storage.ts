@@ -30,33 +30,50 @@ export interface Shared {
   memory: Map<() => unknown, unknown>;
 }
 
+/** A driver's parts as one run has opened them. */
+interface Opened {
+  queues: Map<Via, Queue>;
+  locks: Locks;
+  ledger: Ledger;
+  probe?: (now: number) => Promise<unknown>;
+}
+
 export class Storage {
-  readonly locks: Locks;
-  readonly ledger: Ledger;
-  readonly probe?: (now: number) => Promise<unknown>;
+  parts: Opened;
+  /** False once a part has made connections of its own, which would pile up if it were opened again. */
+  reusable = true;
   readonly #shared: Shared;
   readonly #door: Door;
   readonly #step: Step;
   readonly #postgres = new Map<Via, PostgresConnection>();
   readonly #inMemory = new Map<Via, MemoryConnection>();
-  readonly #queues = new Map<Via, Queue>();
   #redis?: Redis;
 
   constructor(shared: Shared, door: Door, step: Step) {
     this.#shared = shared;
     this.#door = door;
     this.#step = step;
-    const { parts, behaviour } = shared;
-    this.queueOn(behaviour.queueOn);
-    this.locks = parts.locks.open(this.#contextOn(behaviour.locksOn));
-    this.probe = parts.probe?.open(this.#contextOn('default'));
-    this.ledger =
-      parts.ledger?.open(this.#contextOn(behaviour.ledgerOn)) ?? this.#inMemoryOn('default').ledger;
+    this.parts = this.#open();
+  }
+
+  /** For a new run, on the same connections. What a driver keeps in variables must not outlast its data. */
+  reopen(): void {
+    this.parts = this.#open();
+  }
+
+  #open(): Opened {
+    const { parts, behaviour } = this.#shared;
+    return {
+      queues: new Map([[behaviour.queueOn, parts.queue.open(this.#contextOn(behaviour.queueOn))]]),
+      locks: parts.locks.open(this.#contextOn(behaviour.locksOn)),
+      probe: parts.probe?.open(this.#contextOn('default')),
+      ledger: parts.ledger?.open(this.#contextOn(behaviour.ledgerOn)) ?? this.#inMemoryOn('default').ledger,
+    };
   }
 
   /** A scenario may move the jobs table to a connection of its own. */
   queueOn(via = this.#shared.behaviour.queueOn): Queue {
-    return cached(this.#queues, via, () => this.#shared.parts.queue.open(this.#contextOn(via)));
+    return cached(this.parts.queues, via, () => this.#shared.parts.queue.open(this.#contextOn(via)));
   }
 
   application(via: Via): Application {
@@ -85,15 +102,18 @@ export class Storage {
   }
 
   #contextOn(via: Via): Context {
-    const redis = () => (this.#redis ??= this.#door.redis());
+    const connectRedis: Context['connectRedis'] = (options) => (
+      (this.reusable = false), this.#door.redis(options)
+    );
+    const redis = () => (this.#redis ??= Object.assign(this.#door.redis(), { duplicate: connectRedis }));
     return {
       prefix: this.#shared.prefix,
       get redis() {
         return redis();
       },
       db: this.#postgresOn(via),
-      connectRedis: (options) => this.#door.redis(options),
-      postgresConfig: () => this.#door.postgresConfig(),
+      connectRedis,
+      postgresConfig: () => ((this.reusable = false), this.#door.postgresConfig()),
       memory: (empty) => (label, change) => this.#step(label, () => change(this.#data(empty))),
     };
   }

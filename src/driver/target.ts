@@ -97,8 +97,17 @@ async function createTables(gate: Gate, { queue, locks, ledger }: Parts): Promis
   await door.cut();
 }
 
+function opening<Opened>(open: () => Opened): Opened {
+  try {
+    return open();
+  } catch (error) {
+    throw new Inconclusive(`The driver's open threw: ${messageOf(error)}`);
+  }
+}
+
 function driverSession(shared: Shared, gate: Gate): Session {
-  const inspector = new Storage(shared, gate.freeDoor(), freeStep);
+  const newInspector = () => new Storage(shared, gate.freeDoor(), freeStep);
+  let inspector = newInspector();
   const idle: DriverProcess[] = [];
   const active = new Set<DriverProcess>();
   const newRun = (settings: RunState['settings']) => ({
@@ -111,29 +120,26 @@ function driverSession(shared: Shared, gate: Gate): Session {
   let run: RunState = newRun(settingsOf({ requests: [] }));
   let snapshot: Snapshot = EMPTY_SNAPSHOT;
 
-  function openProcess(): DriverProcess {
-    try {
-      return new DriverProcess(shared, gate);
-    } catch (error) {
-      throw new Inconclusive(`The driver's open threw: ${messageOf(error)}`);
-    }
-  }
-
   return {
     async begin(settings) {
       run = newRun(settings);
       snapshot = EMPTY_SNAPSHOT;
       shared.memory.clear();
+      if (inspector.reusable) opening(() => inspector.reopen());
+      else {
+        await inspector.cut();
+        inspector = opening(newInspector);
+      }
       await gate.reset();
     },
     async spawn(host) {
-      const process = idle.pop() ?? openProcess();
+      const process = opening(() => idle.pop()?.renewed() ?? new DriverProcess(shared, gate));
       process.attach(host, run);
       active.add(process);
       return {
         start: (task) => process.start(task),
         kill: () => (active.delete(process), process.kill()),
-        release: () => void (active.delete(process), idle.push(process)),
+        release: () => (active.delete(process), process.reusable ? void idle.push(process) : process.kill()),
       };
     },
     async inspect(changed) {
@@ -158,7 +164,7 @@ function driverSession(shared: Shared, gate: Gate): Session {
       await setImmediate();
       if (sawForeignConnection()) throw new Inconclusive(AROUND_THE_GATE);
       try {
-        return await inspector.probe?.(run.now);
+        return await inspector.parts.probe?.(run.now);
       } catch (error) {
         throw new Inconclusive(`The driver's probe threw: ${messageOf(error)}`);
       }

@@ -85,7 +85,7 @@ export class Translator {
   }
 
   async perform(storage: Storage, via: Via, operation: Operation, now: number): Promise<unknown> {
-    const { locks, ledger } = storage;
+    const { locks, ledger } = storage.parts;
     switch (operation.op) {
       case 'push':
         this.#queues.add(operation.queue);
@@ -215,11 +215,12 @@ export class Translator {
       case 'locks': {
         const keys = [...this.#lockKeys];
         return {
-          locks: keys.length === 0 ? [] : listOf(await storage.locks.inspect(keys, now), 'locks.inspect'),
+          locks:
+            keys.length === 0 ? [] : listOf(await storage.parts.locks.inspect(keys, now), 'locks.inspect'),
         };
       }
       case 'ledger': {
-        const batches = listOf(await storage.ledger.inspect(), 'ledger.inspect').map((record) =>
+        const batches = listOf(await storage.parts.ledger.inspect(), 'ledger.inspect').map((record) =>
           this.#batch(record),
         );
         return { batches: batches.map(({ options, ...batch }) => ({ ...batch, of: options.of })) };

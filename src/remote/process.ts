@@ -65,6 +65,10 @@ export class RemoteProcess {
     return actor;
   }
 
+  get inTransaction(): boolean {
+    return this.#door.inTransaction();
+  }
+
   send(message: object): void {
     if (this.#socket) send(this.#socket, message);
   }

@@ -101,9 +101,11 @@ export async function remoteSession(name: string, command: string[], namespace: 
             first: ++tasks === 1,
           }),
         kill: () => process.kill(),
-        release() {
+        async release() {
           process.host = undefined;
-          idle.push(process);
+          // A bug can leave a transaction open, and its locks would hold up the next run.
+          if (process.inTransaction) await process.kill();
+          else idle.push(process);
         },
       };
     },

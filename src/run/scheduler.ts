@@ -193,8 +193,7 @@ export class Scheduler {
 
   async close(): Promise<void> {
     for (const { process, work } of this.#actors.values()) {
-      if (work) await process.kill();
-      else process.release();
+      await (work ? process.kill() : process.release());
     }
   }
 

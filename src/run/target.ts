@@ -22,6 +22,8 @@ export interface Target {
   waits?: number[];
   /** What it cannot do. Generators leave these out, and a scenario that needs one is refused. */
   unsupported?: string[];
+  /** What is its own, and so most likely wrong: only its stores (the default), or Laravel's logic too. */
+  subject?: 'storage' | 'framework';
   /** The budget of `check` when none is given. */
   defaultRuns: number;
   /** What it runs on, such as the version of PHP. */
@@ -50,8 +52,8 @@ export interface ActorProcess {
   start(task: Task): void;
   /** No more of its code has any effect. Resolves once the servers have let go of its locks. */
   kill(): Promise<void>;
-  /** The run is over and it is idle, so it may serve another. */
-  release(): void;
+  /** The run is over and it is idle, so it may serve another, if nothing of this run stays in it. */
+  release(): void | Promise<void>;
 }
 
 /** What an actor tells the scheduler. It waits after a command until the reply, and after a mark until the answer. */

@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace Queuecheck;
 
 use Carbon\CarbonInterface;
+use Illuminate\Bus\BatchRepository;
+use Illuminate\Bus\DatabaseBatchRepository;
 use Illuminate\Database\DatabaseTransactionsManager;
 use Illuminate\Foundation\Application;
 use Illuminate\Support\Carbon;
@@ -94,6 +96,10 @@ final class Actor
         $transactions = $this->app->instance('db.transactions', new DatabaseTransactionsManager());
         foreach ($this->app->make('db')->getConnections() as $connection) {
             $connection->setTransactionManager($transactions);
+            // A bug can leave it believing in a transaction that the server has ended.
+            if ($connection->transactionLevel() !== 0) {
+                $connection->disconnect();
+            }
         }
         $config = $this->app->make('config');
         $config->set([
@@ -106,7 +112,7 @@ final class Actor
         if ($config->get('app.family') === 'database') {
             $config->set(Boot::QUEUE.'.connection', ($settings['jobsConnection'] ?? null) === 'separate' ? 'queue' : 'default');
         }
-        $this->app->forgetInstance('cache.store');
+        array_map($this->app->forgetInstance(...), ['cache.store', BatchRepository::class, DatabaseBatchRepository::class]);
         // The queue manager has no public way to forget its connections.
         (new ReflectionProperty($queues = $this->app->make('queue'), 'connections'))->setValue($queues, []);
     }
