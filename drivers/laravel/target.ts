@@ -132,6 +132,7 @@ export async function laravelTarget(family: Family, options: LaravelTargetOption
     needs: family === 'redis' ? ['redis', 'postgres'] : ['postgres'],
     claims: [],
     conformance: true,
+    subject: (options.connector ?? options.setup) === undefined ? 'framework' : 'storage',
     defaultRuns: DEFAULT_RUNS,
     version,
     // queue:clear is not part of what a queue has to implement.

@@ -44,7 +44,7 @@ async function shrinkOn(
       : 'It conforms, and breaks no guarantee.';
     throw new UsageError(escapeControls(`${source.file} shows nothing to shrink on ${target.name}. ${what}`));
   }
-  const smallest = await reduce(bench, trial, problem, signal);
+  const smallest = await reduce(bench, trial, problem, { signal });
   const finding = await findingOf(bench, target, smallest.scenario, problem, target.claims);
   if (!finding) throw new Inconclusive(`The scenario broke ${problem.property} once, and then did not.`);
   return finding;

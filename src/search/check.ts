@@ -10,7 +10,7 @@ import { Crew } from './crew.ts';
 import { type Finding, findingOf, type Sighting, shrunk, sightingsOf, simplest } from './findings.ts';
 import type { Fault } from './interventions.ts';
 import { kindOf, mergeFindings } from './merge.ts';
-import { ROUND_RUNS } from './round.ts';
+import { ROUND_RUNS, spaceOf } from './round.ts';
 import { countsCommands } from './shrink.ts';
 import { fails, type Plan, type Station, stationOn } from './station.ts';
 import { type Bench, CONFORMANCE, guaranteesOf, modelBench } from './trial.ts';
@@ -54,6 +54,7 @@ export function planOf(target: Target, options: CheckOptions): Plan {
     seed: options.seed,
     faults: options.faults ?? DEFAULT_FAULTS,
     without: [...(options.without ?? []), ...(target.unsupported ?? [])],
+    subject: target.subject,
     claims: [...target.claims, ...(options.require ?? [])],
   };
 }
@@ -211,19 +212,22 @@ class Campaign {
     const { property } = sighting.problem;
     // The model is far faster than a server, and a target that conforms does as it does.
     const tryModel = this.#target.conformance && property !== CONFORMANCE;
-    const onModel = tryModel ? await shrunk([modelBench(this.#target)], sighting, signal) : undefined;
+    const onModel = tryModel ? await shrunk([modelBench(this.#target)], sighting, { signal }) : undefined;
     let finding =
       onModel && !onModel.scenario.schedule?.some(countsCommands) && (await this.#confirm(onModel));
     if (!finding) {
       const [first, ...others] = this.#crew.ready;
       const benches = others.map((station) => this.#benchOn(station));
-      const onTarget = await shrunk([this.#benchOn(first), ...benches], sighting, signal);
+      // A broken guarantee is reported with its cause. Any difference from the model is as good as another.
+      const admits =
+        property === CONFORMANCE ? spaceOf(planOf(this.#target, this.#options)).admits : undefined;
+      const onTarget = await shrunk([this.#benchOn(first), ...benches], sighting, { signal, admits });
       finding = onTarget && (await this.#confirm(onTarget));
     }
     if (!finding) {
       throw new Inconclusive(
         `An unstable finding: a run broke ${property}, and the same scenario then did not. ` +
-          'The target depends on something that queuecheck does not control, such as real time or chance.',
+          'The target depends on something that queuecheck does not control, such as real time, chance, or what it keeps in memory from one run to the next.',
       );
     }
     this.findings.push({ ...finding, round });

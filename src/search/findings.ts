@@ -8,7 +8,7 @@ import { type Feature, featuresOf } from '../scenario/features.ts';
 import type { Scenario } from '../scenario/types.ts';
 import { faultOf, faultsOf } from './interventions.ts';
 import { kindOf } from './merge.ts';
-import { shrink, sizeOf } from './shrink.ts';
+import { type ShrinkOptions, shrink, sizeOf } from './shrink.ts';
 import { type Bench, CONFORMANCE, problemLike, problemsOf, type Trial } from './trial.ts';
 
 export interface Finding extends Violation {
@@ -61,11 +61,11 @@ export function simplest(sightings: Sighting[]): Sighting[] {
 export async function shrunk(
   benches: [Bench, ...Bench[]],
   { scenario, problem }: Sighting,
-  signal?: AbortSignal,
+  options?: ShrinkOptions,
 ): Promise<Sighting | undefined> {
   const trial = await benches[0].attempt(scenario);
   if (!problemLike(trial, problem)) return undefined;
-  const small = (await shrink(benches, trial, problem, signal)).scenario;
+  const small = (await shrink(benches, trial, problem, options)).scenario;
   return { problem, scenario: small, cause: causeOf(small) };
 }
 
@@ -91,7 +91,7 @@ export async function shrinkCauses(
   const causes: Sighting[] = [];
   for (const sighting of sightings) {
     if (signal?.aborted || causes.some((cause) => covers(cause, sighting))) continue;
-    const small = await shrunk([bench], sighting, signal);
+    const small = await shrunk([bench], sighting, { signal });
     if (small) causes.push(small);
   }
   const roots = new Map<string, Sighting>();

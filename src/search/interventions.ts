@@ -12,6 +12,9 @@ export const FAULTS = ['crash', 'drop', 'refuse', 'advance', 'retry', 'flush'] a
 export type Fault = (typeof FAULTS)[number];
 export type InterventionKind = Fault | 'overtake';
 
+/** One of the options, by a seeded chance. */
+export type Choose = <T>(options: T[]) => T | undefined;
+
 export function faultOf(step: Step): Fault | undefined {
   return typeof step === 'string' ? undefined : FAULTS.find((fault) => fault in step);
 }
@@ -71,11 +74,6 @@ function overtakings(scenario: Scenario, { actor, after, before }: Point): Step[
     ...rivals.flatMap((worker) => [[worker], [worker, worker], [worker, worker, worker, worker]]),
   ];
   return orders.map((order) => order.map((run) => ({ run })));
-}
-
-/** Two actors take turns by the command, so that each reads before the other writes. */
-export function lockstep(first: string, second: string, turns: number): Step[] {
-  return Array.from({ length: 2 * turns }, (_, turn) => ({ run: turn % 2 === 0 ? first : second, steps: 1 }));
 }
 
 export function withSchedule(scenario: Scenario, kept: Step[], loose: Step[] = []): Case {

@@ -3,26 +3,29 @@
 import fc from 'fast-check';
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
-import { actorsOf } from '../run/run.ts';
-import { settingsOf } from '../scenario/defaults.ts';
+import type { Target } from '../run/target.ts';
 import { FEATURES, featuresOf } from '../scenario/features.ts';
 import { programs } from '../scenario/generate.ts';
+import { hazardsOf } from '../scenario/hazards.ts';
+import { brokenRules } from '../scenario/rules.ts';
 import type { Scenario } from '../scenario/types.ts';
 import {
   type Case,
+  type Choose,
   FAULTS,
   type Fault,
   faultsOf,
   type InterventionKind,
   interventionsAt,
-  lockstep,
   openPoints,
   singleInterventions,
-  withSchedule,
 } from './interventions.ts';
 import type { Point } from './points.ts';
-import { SMALL_PROGRAMS, TOUR } from './tour.ts';
+import { shuffled } from './shuffle.ts';
+import { tourFor } from './tour/index.ts';
+import { SMALL_PROGRAMS } from './tour/small.ts';
 import type { Bench, Trial } from './trial.ts';
+import { varied } from './vary.ts';
 
 interface Generated {
   programs: fc.Arbitrary<Scenario>;
@@ -34,9 +37,18 @@ interface Generated {
 export interface Space extends Generated {
   tour: Scenario[];
   smallPrograms: Scenario[];
+  /** Whether a scenario is valid, comes to an end, and stays within the bounds. */
+  admits: (scenario: Scenario) => boolean;
 }
 
-export function spaceOf({ without, faults }: { without: string[]; faults: number }): Space {
+export interface Bounds {
+  without: string[];
+  /** The most faults in one run. */
+  faults: number;
+  subject?: Target['subject'];
+}
+
+export function spaceOf({ without, faults, subject }: Bounds): Space {
   const fits = (scenario: Scenario) =>
     faultsOf(scenario).length <= faults &&
     ![...featuresOf(scenario), ...faultsOf(scenario)].some((part) => without.includes(part));
@@ -44,15 +56,18 @@ export function spaceOf({ without, faults }: { without: string[]; faults: number
     programs: programs({ without: FEATURES.filter((feature) => without.includes(feature)) }),
     faultKinds: FAULTS.filter((fault) => !without.includes(fault)),
     faults,
-    tour: TOUR.filter(fits),
+    admits: (scenario) =>
+      fits(scenario) && hazardsOf(scenario).length === 0 && brokenRules(scenario).next().done === true,
+    tour: tourFor(subject).filter(fits),
     smallPrograms: SMALL_PROGRAMS.filter(fits),
   };
 }
 
 export const ROUND_RUNS = 16;
-const RUNS_OF = { generated: 8, small: 16 };
+const RUNS_OF_A_PROGRAM = 8;
 const DRAWS = 20;
-const LOCKSTEP_TURNS = 12;
+/** How much of a stop's own schedule goes before a shuffled one. */
+const KEPT_STEPS = [0, 0, 2, 3, 4];
 
 const WEIGHTS: Record<InterventionKind, number> = {
   overtake: 5,
@@ -83,9 +98,7 @@ class Chooser {
     );
   }
 
-  pick<T>(options: T[]): T | undefined {
-    return options[uniformInt(this.#random, 0, Math.max(0, options.length - 1))];
-  }
+  readonly pick: Choose = (options) => options[uniformInt(this.#random, 0, Math.max(0, options.length - 1))];
 
   program(): Scenario {
     return fc.sample(this.#space.programs, { seed: this.#random.next(), numRuns: 1 })[0] ?? { requests: [] };
@@ -109,39 +122,43 @@ class Chooser {
   }
 
   /** A program's serial run, then runs that each add an intervention to an earlier one. */
-  async *deep(bench: Bench, program: Scenario, runs: number): AsyncGenerator<Trial> {
+  async *deep(bench: Bench): AsyncGenerator<Trial> {
+    const program = this.program();
     const parents: Parent[] = [];
     const tried = new Set<string>();
     for (let next: Case | undefined = { scenario: program, fixed: 0 }; next; ) {
       const trial: Trial = await bench.attempt(next.scenario);
       yield trial;
       parents.push({ scenario: next.scenario, points: openPoints(trial, next.fixed, bench.isModel) });
-      next = parents.length < runs ? this.#draw(parents, tried, bench.waits) : undefined;
+      next = parents.length < RUNS_OF_A_PROGRAM ? this.#draw(parents, tried, bench.waits) : undefined;
     }
   }
 
   /** One run of a program. The model finds the place for an intervention, which saves the serial run. */
-  async once(model: Bench, program: Scenario): Promise<Scenario> {
-    const { requests, workers } = actorsOf(program);
-    if (!settingsOf(program).pools && this.pick([true, false, false])) {
-      const together = requests.length > 1 ? lockstep('r1', 'r2', LOCKSTEP_TURNS / 2) : [];
-      const rival = workers[1] ?? 'w2';
-      const steps = [
-        ...together,
-        ...requests.map((run) => ({ run })),
-        ...lockstep('w1', rival, LOCKSTEP_TURNS),
-      ];
-      return withSchedule(program, [], steps).scenario;
-    }
+  async guided(model: Bench): Promise<Scenario> {
+    const program = this.program();
     const points = openPoints(await model.attempt(program), 0, true);
     return this.#draw([{ scenario: program, points }], new Set())?.scenario ?? program;
+  }
+
+  shuffled(scenario: Scenario, waits?: number[]): Scenario {
+    const faults = this.#kinds.filter((kind) => kind !== 'overtake');
+    return shuffled(scenario, this.pick, faults, this.#space.faults, waits);
+  }
+
+  /** One of these with something changed, or a generated program if no change of them is valid. */
+  varied(stops: Scenario[], admits: Space['admits']): Scenario {
+    for (let draws = 0, stop; draws < DRAWS && (stop = this.pick(stops)); draws++) {
+      const scenario = varied(stop, this.pick);
+      if (admits(scenario)) return scenario;
+    }
+    return this.program();
   }
 }
 
 /** Several runs of one generated program. */
 export function round(bench: Bench, space: Generated, seed: number): AsyncGenerator<Trial> {
-  const chooser = new Chooser(space, seed);
-  return chooser.deep(bench, chooser.program(), RUNS_OF.generated);
+  return new Chooser(space, seed).deep(bench);
 }
 
 /** The runs of a campaign's round, without end. Without a model, all points are found on the bench itself. */
@@ -155,13 +172,15 @@ export async function* roundAt(
   const chooser = new Chooser(space, seed);
   for (const scenario of space.tour.slice(index * ROUND_RUNS, (index + 1) * ROUND_RUNS))
     yield bench.attempt(scenario);
-  // The small programs have few schedules, so they get every third round at first, and fewer later on.
-  const isSmall = index % 3 === 2 && (index < 150 || index % 30 === 2);
-  const small = isSmall && space.smallPrograms[Math.floor(index / 3) % space.smallPrograms.length];
-  if (small) yield* chooser.deep(bench, small, RUNS_OF.small);
-  for (const isDeep = index > 0 && index % 3 === 0; ; ) {
-    if (isDeep || !model) yield* chooser.deep(bench, chooser.program(), RUNS_OF.generated);
-    else yield bench.attempt(await chooser.once(model, chooser.program()));
+  const scheduled = space.tour.filter(({ schedule }) => schedule);
+  for (;;) {
+    yield bench.attempt(chooser.varied(scheduled, space.admits));
+    const { schedule = [], ...program } = chooser.varied(space.tour, space.admits);
+    const start = { ...program, schedule: schedule.slice(0, chooser.pick(KEPT_STEPS)) };
+    yield bench.attempt(chooser.shuffled(start, bench.waits));
+    yield bench.attempt(chooser.shuffled(chooser.program(), bench.waits));
+    if (model) yield bench.attempt(await chooser.guided(model));
+    else yield* chooser.deep(bench);
   }
 }
 

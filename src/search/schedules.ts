@@ -1,5 +1,6 @@
 // The schedules that are one reduction smaller than that of a run.
 
+import { effectText, type History } from '../run/history.ts';
 import type { Step } from '../scenario/types.ts';
 import { actorOf } from '../scenario/walk.ts';
 import type { Trial } from './trial.ts';
@@ -10,6 +11,10 @@ export function countsCommands(step: Step): step is { run: string; steps: number
 
 function runnerOf(step: Step | undefined): string | undefined {
   return typeof step === 'object' && 'run' in step ? step.run : undefined;
+}
+
+function isAdvance(step: Step | undefined): step is { advance: number } {
+  return typeof step === 'object' && 'advance' in step;
 }
 
 /** How many commands the steps from `from` to before `to` let an actor send. */
@@ -80,12 +85,14 @@ function swapped(schedule: Step[], kind: string): Step[] {
   });
 }
 
-/** The same things said in fewer steps: two of one actor as one, or the last ones left to the drain. */
+/** The same things said in fewer steps: two of a kind as one, or the last ones left to the drain. */
 export function* rewordedSchedules(trial: Trial): Generator<Step[]> {
   const { schedule = [] } = trial.scenario;
   for (const [index, step] of schedule.entries()) {
     const run = runnerOf(step);
     const next = schedule[index + 1];
+    if (isAdvance(step) && isAdvance(next))
+      yield schedule.toSpliced(index, 2, { advance: step.advance + next.advance });
     if (!run || !next || !countsCommands(next) || next.run !== run) continue;
     yield schedule.toSpliced(index, 2, { run, steps: Math.max(1, commandsOf(trial, run, index, index + 2)) });
   }
@@ -95,4 +102,12 @@ export function* rewordedSchedules(trial: Trial): Generator<Step[]> {
     yield swapped(schedule, kind).slice(0, -1);
     yield swapped(schedule, kind);
   }
+}
+
+/** For each command of a run that had an effect, the schedule that only refuses it. */
+export function soleRefusals({ events }: History): Step[][] {
+  return events.flatMap((event) => {
+    const effect = event.type === 'state' && event.effects.at(-1);
+    return effect ? [[{ refuse: event.actor, at: effectText(effect) }]] : [];
+  });
 }

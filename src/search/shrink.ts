@@ -5,13 +5,28 @@ import { canonical, complexity, simplerPrograms } from '../scenario/simplify.ts'
 import type { Scenario, Step } from '../scenario/types.ts';
 import { jobNamesOf } from '../scenario/walk.ts';
 import { faultsOf, type InterventionKind, singleInterventions } from './interventions.ts';
-import { boldCuts, countsCommands, plainerSteps, rewordedSchedules, shorterSchedules } from './schedules.ts';
+import {
+  boldCuts,
+  countsCommands,
+  plainerSteps,
+  rewordedSchedules,
+  shorterSchedules,
+  soleRefusals,
+} from './schedules.ts';
+import { withOtherOutcomes } from './vary.ts';
 import { type Bench, problemLike, type Trial } from './trial.ts';
 
 export { countsCommands };
 
 /** How many schedules of smaller programs may be searched. A count, so that a seed fixes the result. */
-const SEARCH_RUNS = { model: 80, target: 40 };
+const SEARCH_RUNS = { model: 80, target: 120 };
+
+export interface ShrinkOptions {
+  /** An abort keeps the best so far. */
+  signal?: AbortSignal;
+  /** Whether a scenario with another cause may stand in. Without it, none is tried. */
+  admits?: (scenario: Scenario) => boolean;
+}
 
 /** A count of commands holds on one target only, so a step that names an effect is better. */
 export function sizeOf(scenario: Scenario): number {
@@ -29,14 +44,21 @@ class Shrinker {
   readonly #benches: [Bench, ...Bench[]];
   readonly #problem: Violation;
   readonly #signal?: AbortSignal;
+  readonly #admits: ShrinkOptions['admits'];
   readonly #failed = new Set<string>();
   #searchRuns: number;
 
-  constructor(benches: [Bench, ...Bench[]], trial: Trial, problem: Violation, signal?: AbortSignal) {
+  constructor(
+    benches: [Bench, ...Bench[]],
+    trial: Trial,
+    problem: Violation,
+    { signal, admits }: ShrinkOptions,
+  ) {
     this.best = trial;
     this.#benches = benches;
     this.#problem = problem;
     this.#signal = signal;
+    this.#admits = admits;
     this.#searchRuns = SEARCH_RUNS[benches[0].isModel ? 'model' : 'target'];
   }
 
@@ -123,24 +145,39 @@ class Shrinker {
       const candidates = singleInterventions(serial, [...kinds], bench)
         .map((each) => each.scenario)
         .sort((a, b) => sizeOf(a) - sizeOf(b));
-      const before = this.#failed.size;
-      const adopted = await this.#adoptFirst(candidates, this.#searchRuns >> 1);
-      this.#searchRuns -= this.#failed.size - before;
-      if (adopted) return true;
+      if (await this.#search(candidates)) return true;
     }
     return false;
   }
+
+  /** What took a stall or a clock jump may also come of one refusal, or of a job that ends otherwise. */
+  async recast(): Promise<boolean> {
+    const { scenario } = this.best;
+    const admits = this.#admits;
+    if (!admits || !scenario.schedule?.length) return false;
+    const program = { ...scenario, schedule: [] };
+    const { history } = await this.#benches[0].attempt(program);
+    const refused = soleRefusals(history).map((schedule) => ({ ...program, schedule }));
+    return this.#search([...withOtherOutcomes(program), ...refused].filter(admits));
+  }
+
+  async #search(candidates: Scenario[]): Promise<boolean> {
+    const before = this.#failed.size;
+    const adopted = await this.#adoptFirst(candidates, this.#searchRuns >> 1);
+    this.#searchRuns -= this.#failed.size - before;
+    return adopted;
+  }
 }
 
-/** The smallest scenario found that still has the problem, under plain names. An abort keeps the best so far. */
+/** The smallest scenario found that still has the problem, under plain names. */
 export async function shrink(
   benches: Bench | [Bench, ...Bench[]],
   trial: Trial,
   problem: Violation,
-  signal?: AbortSignal,
+  options: ShrinkOptions = {},
 ): Promise<Trial> {
-  const shrinker = new Shrinker(Array.isArray(benches) ? benches : [benches], trial, problem, signal);
+  const shrinker = new Shrinker(Array.isArray(benches) ? benches : [benches], trial, problem, options);
   if (trial.history.unmet.length > 0) shrinker.best = (await shrinker.showing(trial.scenario)) ?? trial;
-  while ((await shrinker.reduce()) || (await shrinker.reschedule()));
+  while ((await shrinker.reduce()) || (await shrinker.recast()) || (await shrinker.reschedule()));
   return (await shrinker.showing(canonical(shrinker.best.scenario))) ?? shrinker.best;
 }

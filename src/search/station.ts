@@ -9,14 +9,11 @@ import type { Scenario } from '../scenario/types.ts';
 import { type RunSummary, summaryOf } from './coverage.ts';
 import { type Sighting, shrinkCauses, sightingsOf, simplest } from './findings.ts';
 import { kindOf } from './merge.ts';
-import { roundAt, spaceOf, surveyAt } from './round.ts';
+import { type Bounds, roundAt, spaceOf, surveyAt } from './round.ts';
 import { type Bench, CONFORMANCE, modelBench, type Trial } from './trial.ts';
 
-export interface Plan {
+export interface Plan extends Bounds {
   seed: number;
-  /** The most faults in one run. */
-  faults: number;
-  without: string[];
   claims: string[];
 }
 
