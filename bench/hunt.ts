@@ -8,7 +8,7 @@ import { type Bench, targetBench } from '../dist/src/search/trial.js';
 import { Plot } from '../test/planted/bug.ts';
 import { bugNamed } from '../test/planted/bugs.ts';
 import { type Attempt, type Budget, baseline } from './baseline.ts';
-import { isOptimal, sizeOf } from './optimum.ts';
+import { type Enumeration, enumerateSmaller, sizeOf } from './optimum.ts';
 import { secondsSince, withSession } from './session.ts';
 
 export interface HuntSettings extends Budget {
@@ -16,7 +16,8 @@ export interface HuntSettings extends Budget {
   seeds: number;
   /** How many of the baseline's findings of a bug are shrunk. */
   shrinks: number;
-  optimumRuns: number;
+  /** How many of the target's default budgets the enumeration may use. */
+  optimumBudgets: number;
 }
 
 export interface OurAttempt extends Attempt {
@@ -27,7 +28,7 @@ export interface Hunted {
   bug: string;
   ours: OurAttempt[];
   theirs: Attempt[];
-  optimal?: boolean;
+  enumeration?: Enumeration;
 }
 
 /** Shrinking is deterministic, so a failing scenario that an earlier seed met is not shrunk again. */
@@ -80,7 +81,11 @@ async function hunt(target: Target, session: Session, settings: HuntSettings): P
     );
   }
   const scenario = hunted.ours[0]?.scenario;
-  return { ...hunted, optimal: scenario && (await isOptimal(bench, scenario, settings.optimumRuns)) };
+  return {
+    ...hunted,
+    enumeration:
+      scenario && (await enumerateSmaller(bench, scenario, settings.optimumBudgets * target.defaultRuns)),
+  };
 }
 
 /** A counterexample that also fails without the planted bug has not caught it. */

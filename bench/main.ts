@@ -20,7 +20,7 @@ const flags = new Command('npm run bench --')
   .addOption(new Option('--measures <name...>', 'only these').choices(MEASURES))
   .option('--bugs <name...>', 'only these planted bugs')
   .option('--seeds <count>', 'seeds for each bug (default: 20)', Number)
-  .option('--find <seconds>', "the baseline's budget for finding a bug with one seed", Number, 1)
+  .option('--find <seconds>', "the baseline's budget for finding a bug with one seed", Number, 2)
   .option('--shrink <seconds>', "the baseline's budget for shrinking", Number, 4)
   .parse()
   .opts<{
@@ -36,7 +36,7 @@ const bugs = (flags.bugs?.map(bugNamed) ?? BUGS).map(({ name }) => name);
 
 const ROWS: Record<string, () => Promise<Row[]>> = {
   steps: () => stepRows(quick ? 0.5 : 2),
-  laravel: () => laravelRows(quick ? 3 : 12),
+  laravel: () => laravelRows(quick ? 3 : 20),
   memory: () => memoryRows(quick ? 300 : 2000),
   explore: exploreRows,
   simulate: simulateRows,
@@ -67,7 +67,7 @@ try {
 
   if (measures.includes('planted')) {
     const budget = { findSeconds: flags.find, shrinkSeconds: flags.shrink, shrinks: quick ? 1 : 2 };
-    print(...plantedSections(await huntAll({ bugs, seeds, ...budget, optimumRuns: quick ? 100 : 400 })));
+    print(...plantedSections(await huntAll({ bugs, seeds, ...budget, optimumBudgets: quick ? 0.1 : 3 })));
   }
 } finally {
   await services.close();

@@ -69,7 +69,7 @@ function rowsFor(all: Hunted[]): Row[] {
   const noLarger = compared.filter(
     ({ ours, theirs }) => Math.max(...sizes(ours)) <= Math.min(...sizes(theirs)),
   );
-  const enumerated = caught.filter(({ optimal }) => optimal !== undefined);
+  const enumerated = caught.filter(({ enumeration }) => enumeration?.finished);
   const theirShrinks = compared.flatMap(({ theirs }) => shrunk(theirs));
   const times = (estimate: boolean) => rounded(geometricMean(all.map((each) => sooner(each, estimate))));
   return [
@@ -86,7 +86,7 @@ function rowsFor(all: Hunted[]): Row[] {
     {
       measure: 'Counterexamples at the optimum, where it was enumerated',
       goal: 'all',
-      figure: `${enumerated.filter(({ optimal }) => optimal).length} of ${enumerated.length}`,
+      figure: `${enumerated.filter(({ enumeration }) => !enumeration?.smaller).length} of ${enumerated.length}`,
     },
     {
       measure: "Counterexamples no larger than the baseline's",

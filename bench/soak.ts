@@ -1,5 +1,5 @@
 // Many runs of correct targets on real servers: no finding may be new, and memory must stay flat.
-// After `npm run build`: npx jiti bench/soak.ts [--runs N] [--targets ...]. It prints a Markdown table.
+// `npm run soak` prints a Markdown table.
 
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
@@ -9,8 +9,8 @@ import { runCheck } from '../dist/src/search/campaign.js';
 import { type LaravelVersion, laravelOptions } from '../test/support/php.ts';
 import { table } from './table.ts';
 
-const flags = new Command('bench/soak.ts')
-  .option('--runs <count>', 'in all, shared evenly among the targets', positive, 100_000)
+const flags = new Command('npm run soak --')
+  .option('--runs <count>', 'for each driver; a Laravel target gets a quarter', positive, 40_000)
   .option('--targets <name...>', '', ['redis', 'postgres', 'laravel-redis', 'laravel-database'])
   .option('--laravel <version>', '', '13')
   .option('--seed <number>', '', integer, 1)
@@ -34,7 +34,7 @@ function growth(early?: number, late?: number): string {
 
 const rows: string[][] = [];
 for (const target of flags.targets) {
-  const runs = Math.ceil(flags.runs / flags.targets.length);
+  const runs = Math.ceil(flags.runs / (target.startsWith('laravel-') ? 4 : 1));
   const start = performance.now();
   let early: NodeJS.MemoryUsage | undefined;
   let late: NodeJS.MemoryUsage | undefined;

@@ -7,6 +7,7 @@ import pg from 'pg';
 import postgresDriver from '../dist/drivers/postgres/index.js';
 import redisDriver from '../dist/drivers/redis/index.js';
 import type { Context, Driver } from '../dist/src/driver/api.js';
+import { PostgresUpstream } from '../dist/src/gate/postgres/upstream.js';
 import type { Session } from '../dist/src/run/target.js';
 import type { Scenario } from '../dist/src/scenario/types.js';
 import { check } from '../dist/src/search/check.js';
@@ -25,10 +26,10 @@ const UNIQUE_JOBS: Scenario = {
   requests: [JOBS.map((dispatch) => ({ dispatch }))],
 };
 
-/** `work` returns how much it did. As long again goes first, to warm up. */
+/** `work` returns how much it did. Twice as long goes first, to warm up. */
 async function rate(seconds: number, work: () => Promise<number>): Promise<number> {
   let perSecond = 0;
-  for (let pass = 0; pass < 2; pass++) {
+  for (let pass = 0; pass < 3; pass++) {
     const start = performance.now();
     let done = 0;
     while (secondsSince(start) < seconds) done += await work();
@@ -42,11 +43,17 @@ async function bareRate(driver: Driver, server: 'redis' | 'postgres', seconds: n
   const services = await openServices([server]);
   const { redis: inRedis, postgres: inPostgres } = (await services.namespace()).namespace;
   const redis = inRedis && new Redis(inRedis.url);
-  const options = `-c search_path=${inPostgres?.schema} -c synchronous_commit=off`;
+  const options = `-c search_path=${inPostgres?.schema} -c synchronous_commit=off -c plan_cache_mode=force_generic_plan`;
   const client = inPostgres && new pg.Client({ connectionString: inPostgres.url, options });
   let statements = 0;
-  const query = async (text: string, values?: unknown[]) =>
-    client && (statements++, client.query(text, values));
+  // Prepared once, as under the harness.
+  const names = new Map<string, string>();
+  async function query(text: string, values?: unknown[]) {
+    if (!client) return undefined;
+    statements++;
+    if (values && !names.has(text)) names.set(text, `s${names.size}`);
+    return client.query({ text, values, name: names.get(text) });
+  }
   const context = { redis, prefix: inRedis?.prefix, db: { query } } as Context;
   const [queue, locks] = [driver.queue?.open(context), driver.locks?.open(context)];
   try {
@@ -103,21 +110,30 @@ export async function stepRows(seconds: number): Promise<Row[]> {
 
 /** The same session, but no process serves a second run. */
 function withFreshProcesses(session: Session): Session {
-  const ending: Promise<void>[] = [];
   return {
     ...session,
-    begin: (settings) => Promise.all(ending.splice(0)).then(() => session.begin(settings)),
     async spawn(host) {
       const process = await session.spawn(host);
-      return { ...process, release: () => void ending.push(process.kill()) };
+      return { ...process, release: () => process.kill() };
     },
   };
 }
 
+/** From now on, the gate closes a dead actor's connections to Postgres instead of lending them again. */
+function stopPooling(): () => void {
+  const { prototype } = PostgresUpstream;
+  const pooling = Object.getOwnPropertyDescriptors(prototype);
+  prototype.giveBack = async (backend) => {
+    if (!backend.link.broken) await backend.rollBack();
+    await backend.link.close();
+  };
+  return () => void Object.defineProperties(prototype, pooling);
+}
+
 export async function laravelRows(programs: number): Promise<Row[]> {
-  return withSession(
-    { target: 'laravel-redis', ...laravelOptions(PLANTED_LARAVEL) },
-    async (target, session) => {
+  const rows: Row[] = [];
+  for (const name of ['laravel-redis', 'laravel-database']) {
+    await withSession({ target: name, ...laravelOptions(PLANTED_LARAVEL) }, async (target, session) => {
       const space = spaceOf({ without: target.unsupported ?? [], faults: 2 });
       async function runsASecond(on: Session): Promise<number> {
         const start = performance.now();
@@ -128,13 +144,16 @@ export async function laravelRows(programs: number): Promise<Row[]> {
       }
       await runsASecond(session);
       const reused = await runsASecond(session);
-      const fresh = await runsASecond(withFreshProcesses(session));
-      const figure = `${rounded(reused / fresh)} times (${rounded(reused)} against ${rounded(fresh)})`;
-      return [
-        { measure: 'Runs a second on Laravel, against a fresh fork for each actor', goal: '4 times', figure },
-      ];
-    },
-  );
+      const resume = stopPooling();
+      const fresh = await runsASecond(withFreshProcesses(session)).finally(resume);
+      rows.push({
+        measure: `Runs a second on \`${name}\`, against a fresh process and connection for each actor`,
+        goal: '4 times',
+        figure: `${rounded(reused / fresh)} times (${rounded(reused)} against ${rounded(fresh)})`,
+      });
+    });
+  }
+  return rows;
 }
 
 export async function memoryRows(runs: number): Promise<Row[]> {

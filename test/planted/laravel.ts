@@ -48,4 +48,44 @@ export const LARAVEL_BUGS: Bug[] = [
     file: 'Queue/DatabaseQueue.php',
     edits: [['->lock($this->getLockForPopping())', '']],
   },
+  {
+    name: 'chain-forgets-its-queue',
+    target: 'laravel-redis',
+    needs: [],
+    file: 'Bus/Queueable.php',
+    edits: [['$next->chainQueue = $this->chainQueue;', '']],
+  },
+  {
+    name: 'broken-batch-is-not-deleted',
+    target: 'laravel-redis',
+    needs: ['fault'],
+    file: 'Bus/PendingBatch.php',
+    edits: [['if (isset($batch)) { $repository->delete($batch->id); }', '']],
+  },
+  {
+    name: 'catch-fires-for-each-failure',
+    target: 'laravel-database',
+    needs: [],
+    file: 'Bus/Batch.php',
+    edits: [['$counts->failedJobs === 1 && $this->hasCatchCallbacks()', '$this->hasCatchCallbacks()']],
+  },
+  {
+    name: 'crashed-job-gets-one-more-try',
+    target: 'laravel-database',
+    needs: ['fault'],
+    file: 'Queue/Worker.php',
+    edits: [['$job->attempts() <= $maxTries', '$job->attempts() - 1 <= $maxTries']],
+  },
+  {
+    name: 'commit-forgets-other-connections',
+    target: 'laravel-redis',
+    needs: [],
+    file: 'Database/DatabaseTransactionsManager.php',
+    edits: [
+      [
+        '$this->committedTransactions = $forOtherConnections->values();',
+        '$this->committedTransactions = new Collection;',
+      ],
+    ],
+  },
 ];

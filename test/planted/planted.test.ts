@@ -43,6 +43,7 @@ describeWith(['redis', 'postgres'], 'a bug in a real driver', () => {
     'pop-in-two-commands',
     'reserve-without-row-lock',
     'count-without-for-update',
+    'batch-is-never-finished',
     'lock-by-get-then-set',
     'release-forgets-attempts',
   ])('is caught: %s', catches);

@@ -13,6 +13,12 @@ export const POSTGRES_BUGS: Bug[] = [
   },
   { name: 'count-without-for-update', ...ledger, needs: ['race'], edits: [['$1 FOR UPDATE', '$1']] },
   {
+    name: 'batch-is-never-finished',
+    ...ledger,
+    needs: [],
+    edits: [['SET finished = true WHERE', 'SET finished = false WHERE']],
+  },
+  {
     name: 'lock-refuses-its-owner',
     ...locks,
     needs: ['fault'],
@@ -51,5 +57,37 @@ export const POSTGRES_BUGS: Bug[] = [
       ['locks.expires_at <= $4', '$4'],
       ['null, now]', 'null, stale.rowCount === 1]'],
     ],
+  },
+  {
+    name: 'batch-grows-by-read-and-write',
+    ...ledger,
+    needs: ['race'],
+    edits: [
+      ['grow: (id, count) =>', 'grow: async (id, count) =>'],
+      ['pending = pending + $2', 'pending = $3::integer + $2'],
+      [
+        '[id, count],',
+        "[id, count, (await db.query('SELECT pending FROM batches WHERE id = $1', [id])).rows[0]?.pending],",
+      ],
+    ],
+  },
+  {
+    name: 'expired-job-retaken-without-lock',
+    ...queue,
+    needs: ['fault', 'race'],
+    edits: [
+      ['AND due_at <= $2', 'AND due_at <= $2 AND NOT reserved'],
+      [
+        'const [job] = rows;',
+        `const expired = 'SELECT * FROM jobs WHERE queue = $1 AND due_at <= $2 AND reserved ORDER BY id LIMIT 1';
+         const [job] = [...rows, ...(await db.query(expired, [queue, now])).rows].sort((a, b) => a.id - b.id);`,
+      ],
+    ],
+  },
+  {
+    name: 'lock-expires-a-second-late',
+    ...locks,
+    needs: ['fault'],
+    edits: [['locks.expires_at <= $4', 'locks.expires_at < $4']],
   },
 ];

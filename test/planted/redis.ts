@@ -101,4 +101,21 @@ export const REDIS_BUGS: Bug[] = [
       ],
     ],
   },
+  {
+    name: 'unlock-by-get-then-del',
+    ...locks,
+    needs: ['fault', 'race'],
+    edits: [
+      [
+        'redis.eval(RELEASE_IF_OWNER, 1, keyOf(key), owner)',
+        'redis.get(keyOf(key)).then((holder) => holder === owner && redis.del(keyOf(key)))',
+      ],
+    ],
+  },
+  {
+    name: 'queues-share-their-delayed-jobs',
+    ...queue,
+    needs: [],
+    edits: [['delayed:${queue}', 'delayed']],
+  },
 ];
