@@ -66,11 +66,11 @@ export function canonical(scenario: Scenario): Scenario {
 
   const translate: Translate = (noun, name) => {
     if (noun === 'actor' || noun === 'call') return name;
-    if (noun === 'lock') return locks.get(name) ?? name;
+    const isJob = noun !== 'batch' && originals.some((original) => original.name === name);
+    if (noun === 'lock' || (noun === 'job or lock' && !isJob)) return locks.get(name) ?? name;
     if (noun === 'row') return namer('row', name);
     if (noun === 'callback')
       return name.replace(/^.*(?=\.)/s, (owner) => namer(name.endsWith('.failed') ? 'job' : 'group', owner));
-    const isJob = noun !== 'batch' && originals.some((original) => original.name === name);
     return namer(isJob ? 'job' : 'group', name);
   };
   const { schedule, expect } = scenario;

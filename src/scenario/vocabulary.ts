@@ -3,18 +3,19 @@ import { jobOf, lockKeyOf, overlapKeyOf, overlapsOf, settingsOf } from './defaul
 import type { Effect, Scenario } from './types.ts';
 import { jobNamesOf, statementsOf } from './walk.ts';
 
-export type Noun = 'actor' | 'job' | 'job or batch step' | 'batch' | 'callback' | 'lock' | 'row' | 'call';
+export type Noun =
+  'actor' | 'job' | 'job or batch step' | 'batch' | 'callback' | 'lock' | 'job or lock' | 'row' | 'call';
 export type Vocabulary = Record<Noun, Set<string>>;
 
 /** What each kind of effect is about, and whether a command has it, which `refuse` needs. */
 export const EFFECTS = new Map<string, { subject?: Noun; hasCommand: boolean }>([
   ['push', { subject: 'job or batch step', hasCommand: true }],
   ['reserve', { subject: 'job or batch step', hasCommand: true }],
-  ['run', { subject: 'job', hasCommand: false }],
+  ['run', { subject: 'job or batch step', hasCommand: false }],
   ['release', { subject: 'job', hasCommand: true }],
   ['delete', { subject: 'job or batch step', hasCommand: true }],
-  ['lock', { subject: 'job', hasCommand: true }],
-  ['unlock', { subject: 'job', hasCommand: true }],
+  ['lock', { subject: 'job or lock', hasCommand: true }],
+  ['unlock', { subject: 'job or lock', hasCommand: true }],
   ['count', { subject: 'job', hasCommand: true }],
   ['fail', { subject: 'job or batch step', hasCommand: true }],
   ['callback', { subject: 'callback', hasCommand: false }],
@@ -42,6 +43,8 @@ export function splitEffect(effect: Effect): { kind: string; subject?: string } 
 export function vocabularyOf(scenario: Scenario): Vocabulary {
   const jobs = jobNamesOf(scenario);
   const unique = jobs.map((name) => jobOf(scenario, name)).filter((job) => job.unique !== false);
+  const overlaps = Object.values(scenario.jobs ?? {}).flatMap(overlapsOf);
+  const locks = [...unique.map(lockKeyOf), ...overlaps.map(overlapKeyOf)];
   const vocabulary: Vocabulary = {
     actor: new Set([
       ...scenario.requests.map((_, index) => `r${index + 1}`),
@@ -51,12 +54,8 @@ export function vocabularyOf(scenario: Scenario): Vocabulary {
     'job or batch step': new Set(jobs),
     batch: new Set(),
     callback: new Set(jobs.flatMap((name) => (jobOf(scenario, name).failed ? `${name}.failed` : []))),
-    lock: new Set([
-      ...unique.map(lockKeyOf),
-      ...Object.values(scenario.jobs ?? {})
-        .flatMap(overlapsOf)
-        .map(overlapKeyOf),
-    ]),
+    lock: new Set(locks),
+    'job or lock': new Set([...jobs, ...locks]),
     row: new Set(),
     call: new Set(),
   };
