@@ -19,11 +19,11 @@ const SERVERS = {
 } as const;
 
 for (const [file, server] of Object.entries(SERVERS))
-  passes(file, [server], { target: example('drivers', file) }, 96);
+  passes(file, [server], { target: example('drivers', file) }, 144);
 
 passes(
   'block-for.php',
   ['redis', 'postgres', 'php12'],
   { target: 'laravel-redis', setup: example('drivers', 'block-for.php'), ...laravelOptions('12') },
-  40,
+  80,
 );

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { readScenario } from '../../src/scenario/read.ts';
 import { Project } from '../support/project.ts';
 import { describeWith } from '../support/servers.ts';
 import { CHECKOUT } from '../support/tools.ts';
@@ -47,6 +48,17 @@ describeWith(['redis', 'postgres'], 'a bug in a real driver', () => {
     'lock-by-get-then-set',
     'release-forgets-attempts',
   ])('is caught: %s', catches);
+
+  it.each([
+    ['', [{ refuse: 'w1', at: 'delete a' }]],
+    ['--without refuse', expect.not.arrayContaining([expect.objectContaining({ refuse: 'w1' })])],
+  ])('shrinks a stall to one refusal, unless refusals are left out: %s', async (flags, schedule) => {
+    const project = new Project();
+    const { findings } = await plot.with(bugNamed('reservations-never-expire'), ({ target }) =>
+      project.json(`check --target ${target} --seed 1 --jobs 1 ${flags}`.trim(), 1),
+    );
+    expect((await readScenario(project.path(findings[0].file))).scenario.schedule).toEqual(schedule);
+  });
 });
 
 describeWith(['redis', 'postgres', 'php12'], "a bug in a copy of Laravel's source", () => {
