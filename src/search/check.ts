@@ -11,7 +11,7 @@ import { type Finding, findingOf, type Sighting, shrunk, sightingsOf, simplest }
 import type { Fault } from './interventions.ts';
 import { kindOf, mergeFindings } from './merge.ts';
 import { ROUND_RUNS, spaceOf } from './round.ts';
-import { countsCommands } from './shrink.ts';
+import { countsCommands, type ShrinkOptions } from './shrink.ts';
 import { fails, type Plan, type Station, stationOn } from './station.ts';
 import { type Bench, CONFORMANCE, guaranteesOf, modelBench } from './trial.ts';
 
@@ -207,21 +207,29 @@ class Campaign {
     }
   }
 
+  /**
+   * Any difference from the model is as good as another. A claim that breaks with no fault is worse than
+   * one that needs a fault. A known finding is listed by its cause, and keeps it.
+   */
+  #standInsFor({ problem }: Sighting): ShrinkOptions['admits'] {
+    const plan = planOf(this.#target, this.#options);
+    if (!fails(problem, plan.claims)) return undefined;
+    return spaceOf(problem.property === CONFORMANCE ? plan : { ...plan, faults: 0 }).admits;
+  }
+
   async #report(sighting: Sighting, round?: number): Promise<void> {
     const { signal } = this.#options;
     const { property } = sighting.problem;
+    const options = { signal, admits: this.#standInsFor(sighting) };
     // The model is far faster than a server, and a target that conforms does as it does.
     const tryModel = this.#target.conformance && property !== CONFORMANCE;
-    const onModel = tryModel ? await shrunk([modelBench(this.#target)], sighting, { signal }) : undefined;
+    const onModel = tryModel ? await shrunk([modelBench(this.#target)], sighting, options) : undefined;
     let finding =
       onModel && !onModel.scenario.schedule?.some(countsCommands) && (await this.#confirm(onModel));
     if (!finding) {
       const [first, ...others] = this.#crew.ready;
       const benches = others.map((station) => this.#benchOn(station));
-      // A broken guarantee is reported with its cause. Any difference from the model is as good as another.
-      const admits =
-        property === CONFORMANCE ? spaceOf(planOf(this.#target, this.#options)).admits : undefined;
-      const onTarget = await shrunk([this.#benchOn(first), ...benches], sighting, { signal, admits });
+      const onTarget = await shrunk([this.#benchOn(first), ...benches], sighting, options);
       finding = onTarget && (await this.#confirm(onTarget));
     }
     if (!finding) {

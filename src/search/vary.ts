@@ -94,12 +94,12 @@ export function varied(stop: Scenario, pick: Choose): Scenario {
   return scenario;
 }
 
-/** The program, and the same without its delays, with one job that is released once or throws once. */
+/** The program, and the same without its delays, with one job that throws or is released. */
 export function withOtherOutcomes(program: Scenario): Scenario[] {
   const undelayed = rewriteStatements(program, (statement) => [withoutKey(statement, 'delay')]);
   return [program, undelayed].flatMap((each) =>
     jobNamesOf(each).flatMap((name) =>
-      (['release', 'throw'] as const).map((outcome) =>
+      (['throw', 'release'] as const).map((outcome) =>
         withKeys(each, [name], () => ({ outcomes: [outcome] })),
       ),
     ),

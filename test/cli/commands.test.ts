@@ -17,7 +17,7 @@ it('check exits 1 for a required guarantee, and the file that it saves replays t
   });
   const [{ file }] = result.findings;
   expect(await project.json(`replay ${file}`)).toMatchObject([
-    { file, conforms: true, violations: ['commit-before-run'] },
+    { file, conforms: true, violations: expect.arrayContaining(['commit-before-run']) },
   ]);
 });
 

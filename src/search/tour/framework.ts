@@ -191,6 +191,12 @@ export const FRAMEWORK: Stops = {
     { sync: true },
     of({ b: { outcomes: ['throw'] } }, { batch: ['a', 'b'] }),
   ),
+  'a worker dies between queueing the next link and deleting its own': scheduled(
+    of({ a: { tries: 2 } }, { chain: ['a', 'b'] }),
+    run('r1'),
+    run('w1', 'push b'),
+    { crash: 'w1' },
+  ),
   'a chain breaks, and an operator retries it': scheduled(
     of(
       {
