@@ -15,6 +15,7 @@ import { type CheckResult, check } from '../dist/src/search/check.js';
 import { guaranteesOf } from '../dist/src/search/trial.js';
 import { loadTarget, withBench } from '../dist/src/targets.js';
 import { laravelOptions } from '../test/support/php.ts';
+import { table } from './table.ts';
 
 interface Column {
   id: string;
@@ -103,19 +104,15 @@ function cell(
   return coverage.tested[name] ? `not broken in ${coverage.tested[name]}` : 'not reached';
 }
 
-function table([head = [], ...rows]: string[][]): string {
-  return [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
-}
-
 function page(columns: Checked[], command: string, files: Map<string, string>): string {
   const names = new Set(columns.flatMap(({ target }) => guaranteesOf(target).map(({ name }) => name)));
-  const cells = table([
+  const cells = table(
     ['Guarantee', ...columns.map(({ id }) => id)],
-    ...[...names].map((name) => [`\`${name}\``, ...columns.map((column) => cell(column, name, files))]),
-  ]);
-  const explored = table([
+    [...names].map((name) => [`\`${name}\``, ...columns.map((column) => cell(column, name, files))]),
+  );
+  const explored = table(
     ['Column', 'What ran', 'Runs', 'Distinct histories', 'Faults that hit', 'Runs on the model'],
-    ...columns.map(({ id, target, coverage }) => [
+    columns.map(({ id, target, coverage }) => [
       id,
       target.description,
       String(coverage.runs),
@@ -126,14 +123,14 @@ function page(columns: Checked[], command: string, files: Map<string, string>): 
         .join(', '),
       String(coverage.modelRuns),
     ]),
-  ]);
-  const replays = table([
+  );
+  const replays = table(
     ['Column', 'Command'],
-    ...columns.map(({ id, replay }) => [
+    columns.map(({ id, replay }) => [
       id,
       `\`${replay.variables ?? ''}queuecheck replay FILE ${replay.flags}\``,
     ]),
-  ]);
+  );
   return `# Guarantees by target
 
 \`${command}\` wrote this page. \`npm run matrix -- --help\` lists its options.

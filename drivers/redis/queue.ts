@@ -43,7 +43,7 @@ export function keysOf(prefix: string, queue: string): [ready: string, delayed: 
   return [`${prefix}ready:${queue}`, `${prefix}delayed:${queue}`, `${prefix}reserved:${queue}`];
 }
 
-export function parseEntry(entry: string): { attempts: number; payload: string } {
+function parseEntry(entry: string): { attempts: number; payload: string } {
   const space = entry.indexOf(' ');
   return { attempts: Number(entry.slice(0, space)), payload: entry.slice(space + 1) };
 }

@@ -5,7 +5,7 @@ import { escapeControls, formatPath, formatProblem } from '../scenario/problem.t
 import { readScenario, type ScenarioFile, validateScenario } from '../scenario/read.ts';
 import type { Scenario } from '../scenario/types.ts';
 import { type Replay, replay as replayOn, requireSuited } from '../search/replay.ts';
-import { countsCommands } from '../search/shrink.ts';
+import { countsCommands } from '../search/schedules.ts';
 import { withBench } from '../targets.ts';
 import type { TargetOptions } from './options.ts';
 import { type SetUp, setUp } from './set-up.ts';

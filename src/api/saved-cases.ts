@@ -6,7 +6,8 @@ import { readScenario, type ScenarioFile } from '../scenario/read.ts';
 import type { SavedFinding } from '../report/save.ts';
 import { findingOf } from '../search/findings.ts';
 import { faultsOf } from '../search/interventions.ts';
-import { replay, usedAmong } from '../search/replay.ts';
+import { usedAmong } from '../search/interventions.ts';
+import { replay } from '../search/replay.ts';
 import { type Bench, CONFORMANCE, problemsOf } from '../search/trial.ts';
 import type { CheckSetUp } from './set-up.ts';
 

@@ -6,7 +6,7 @@ import { effectMatcher } from '../run/run.ts';
 import { jobOf } from '../scenario/defaults.ts';
 import type { Scenario, Step } from '../scenario/types.ts';
 import { EFFECTS, vocabularyOf } from '../scenario/vocabulary.ts';
-import { countsCommands } from '../search/shrink.ts';
+import { countsCommands } from '../search/schedules.ts';
 import { type Bench, problemLike, type Trial } from '../search/trial.ts';
 import { movesOf, scheduleName, type Trail, type Turn } from './world.ts';
 

@@ -1,6 +1,7 @@
 // Where a target and the model part: what happened, beside what the model allowed.
 
-import type { Allowed, Mismatch } from '../../properties/conformance.ts';
+import type { Mismatch } from '../../properties/conformance.ts';
+import type { Allowed } from '../../properties/explainer.ts';
 import { EPOCH } from '../gate/command.ts';
 import { EMPTY_SNAPSHOT, type Snapshot } from '../model/observations.ts';
 import type { Catalog } from '../run/catalog.ts';

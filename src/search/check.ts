@@ -11,7 +11,8 @@ import { type Finding, findingOf, type Sighting, shrunk, sightingsOf, simplest }
 import type { Fault } from './interventions.ts';
 import { kindOf, mergeFindings } from './merge.ts';
 import { ROUND_RUNS, spaceOf } from './round.ts';
-import { countsCommands, type ShrinkOptions } from './shrink.ts';
+import { countsCommands } from './schedules.ts';
+import type { ShrinkOptions } from './shrink.ts';
 import { fails, type Plan, type Station, stationOn } from './station.ts';
 import { type Bench, CONFORMANCE, guaranteesOf, modelBench } from './trial.ts';
 

@@ -3,6 +3,7 @@
 import { effectText } from '../run/history.ts';
 import { actorsOf } from '../run/run.ts';
 import { jobOf, overlapsOf, settingsOf } from '../scenario/defaults.ts';
+import { featuresOf } from '../scenario/features.ts';
 import type { Scenario, Step } from '../scenario/types.ts';
 import { jobNamesOf, statementsOf } from '../scenario/walk.ts';
 import { type Point, pointsOf } from './points.ts';
@@ -21,6 +22,12 @@ export function faultOf(step: Step): Fault | undefined {
 
 export function faultsOf({ schedule = [] }: Scenario): Fault[] {
   return schedule.flatMap((step) => faultOf(step) ?? []);
+}
+
+/** Those of `names` that are features of the scenario, or kinds of fault in it. */
+export function usedAmong(names: readonly string[], scenario: Scenario): string[] {
+  const used = new Set<string>([...featuresOf(scenario), ...faultsOf(scenario)]);
+  return names.filter((name) => used.has(name));
 }
 
 /** A scenario, and how many of its steps a further intervention must leave as they are. */

@@ -2,11 +2,11 @@
 
 import { type Difference, outcomeOf, unmetExpectations } from '../../properties/outcome.ts';
 import type { Target } from '../run/target.ts';
-import { featuresOf } from '../scenario/features.ts';
 import type { ScenarioFile } from '../scenario/read.ts';
 import { brokenRules } from '../scenario/rules.ts';
-import type { Outcome, Scenario, Step } from '../scenario/types.ts';
-import { faultsOf } from './interventions.ts';
+import type { Outcome, Step } from '../scenario/types.ts';
+import { usedAmong } from './interventions.ts';
+import { countsCommands } from './schedules.ts';
 import { type Bench, guaranteesOf, modelBench, type Trial } from './trial.ts';
 
 export interface Replay {
@@ -37,12 +37,6 @@ function whyUnmet(step: Step | undefined): [cause: string, fix: string] {
     `${String(refuse)} sends no more commands to refuse`,
     'Move this step before the one that runs it.',
   ];
-}
-
-/** Those of `names` that are features of the scenario, or kinds of fault in it. */
-export function usedAmong(names: readonly string[], scenario: Scenario): string[] {
-  const used = new Set<string>([...featuresOf(scenario), ...faultsOf(scenario)]);
-  return names.filter((name) => used.has(name));
 }
 
 /** Throws a UsageError if the file needs what the target cannot do, or names a guarantee that it lacks. */
@@ -78,10 +72,8 @@ export async function replay(target: Target, bench: Bench, source: ScenarioFile)
     unfollowed = `step ${unmet + 1}: ${cause}`;
     if (!saved) {
       const onModel = await modelBench(target).attempt(scenario, {});
-      const countsCommands = schedule
-        .slice(0, unmet)
-        .some((step) => typeof step === 'object' && 'steps' in step);
-      if (onModel.history.unmet.includes(unmet) || (conforms && countsCommands) || !target.conformance) {
+      const counted = schedule.slice(0, unmet).some(countsCommands);
+      if (onModel.history.unmet.includes(unmet) || (conforms && counted) || !target.conformance) {
         throw source.errorAt(['schedule', unmet], cause, fix);
       }
       conforms = false;

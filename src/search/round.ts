@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import type { Target } from '../run/target.ts';
-import { FEATURES, featuresOf } from '../scenario/features.ts';
+import { FEATURES } from '../scenario/features.ts';
 import { programs } from '../scenario/generate.ts';
 import { hazardsOf } from '../scenario/hazards.ts';
 import { brokenRules } from '../scenario/rules.ts';
@@ -19,6 +19,7 @@ import {
   interventionsAt,
   openPoints,
   singleInterventions,
+  usedAmong,
 } from './interventions.ts';
 import type { Point } from './points.ts';
 import { shuffled } from './shuffle.ts';
@@ -50,8 +51,7 @@ export interface Bounds {
 
 export function spaceOf({ without, faults, subject }: Bounds): Space {
   const fits = (scenario: Scenario) =>
-    faultsOf(scenario).length <= faults &&
-    ![...featuresOf(scenario), ...faultsOf(scenario)].some((part) => without.includes(part));
+    faultsOf(scenario).length <= faults && usedAmong(without, scenario).length === 0;
   return {
     programs: programs({ without: FEATURES.filter((feature) => without.includes(feature)) }),
     faultKinds: FAULTS.filter((fault) => !without.includes(fault)),
@@ -161,7 +161,7 @@ export function round(bench: Bench, space: Generated, seed: number): AsyncGenera
   return new Chooser(space, seed).deep(bench);
 }
 
-/** The runs of a campaign's round, without end. Without a model, all points are found on the bench itself. */
+/** The runs of a campaign's round, without end. Without a model, the places for faults are found on the bench itself. */
 export async function* roundAt(
   index: number,
   seed: number,

@@ -16,8 +16,6 @@ import {
 import { withOtherOutcomes } from './vary.ts';
 import { type Bench, problemLike, type Trial } from './trial.ts';
 
-export { countsCommands };
-
 /** How many schedules of smaller programs may be searched. A count, so that a seed fixes the result. */
 const SEARCH_RUNS = { model: 80, target: 120 };
 

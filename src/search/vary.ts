@@ -1,7 +1,6 @@
 // A scenario of the tour with something changed. Its schedule sets up a meeting that chance seldom
 // does, and a change brings that meeting together with another feature, or moves it by a few commands.
 
-import { jobOf } from '../scenario/defaults.ts';
 import { withoutKey } from '../scenario/trim.ts';
 import type { Job, Scenario, Statement, Step } from '../scenario/types.ts';
 import { jobNamesOf, rewriteStatements } from '../scenario/walk.ts';
@@ -12,8 +11,8 @@ type Change = (scenario: Scenario, pick: Choose) => Scenario;
 
 const NEWCOMER = 'z';
 
-function withKeys(scenario: Scenario, names: string[], keys: (job: Job) => Partial<Job>): Scenario {
-  const changed = names.map((name) => [name, { ...scenario.jobs?.[name], ...keys(jobOf(scenario, name)) }]);
+function withKeys(scenario: Scenario, names: string[], keys: Partial<Job> = {}): Scenario {
+  const changed = names.map((name) => [name, { ...scenario.jobs?.[name], ...keys }]);
   return { ...scenario, jobs: { ...scenario.jobs, ...Object.fromEntries(changed) } };
 }
 
@@ -28,11 +27,11 @@ const shiftStep: Change = (scenario, pick) => {
 };
 
 const otherOutcome: Change = (scenario, pick) =>
-  withKeys(scenario, [pick(jobNamesOf(scenario)) ?? NEWCOMER], () => ({
+  withKeys(scenario, [pick(jobNamesOf(scenario)) ?? NEWCOMER], {
     tries: pick([1, 2, 3]),
     outcomes: [pick(['throw', 'fail', 'release'] as const) ?? 'ok', 'ok'],
     ...pick([{}, {}, { backoff: 10 }]),
-  }));
+  });
 
 const otherLock: Change = (scenario, pick) => {
   const keys = pick<Partial<Job>>([
@@ -42,7 +41,7 @@ const otherLock: Change = (scenario, pick) => {
     { tries: 3, middleware: [{ withoutOverlapping: 'key' }] },
     { tries: 3, unique: false, middleware: [{ withoutOverlapping: 'key', expireAfter: 60 }] },
   ]);
-  return withKeys(scenario, jobNamesOf(scenario), () => keys ?? {});
+  return withKeys(scenario, jobNamesOf(scenario), keys);
 };
 
 const otherSettings: Change = (scenario, pick) =>
@@ -52,7 +51,7 @@ const otherSettings: Change = (scenario, pick) =>
   );
 
 const otherQueue: Change = (scenario) =>
-  withKeys(under(TWO_QUEUES, scenario), jobNamesOf(scenario), () => ({ queue: 'high' }));
+  withKeys(under(TWO_QUEUES, scenario), jobNamesOf(scenario), { queue: 'high' });
 
 const otherStatement: Change = (scenario, pick) => {
   const name = pick(jobNamesOf(scenario));
@@ -71,7 +70,7 @@ const withBystander: Change = (scenario, pick) => {
   const [first = [], ...others] = scenario.requests;
   const bystander = dispatch(NEWCOMER, pick([{}, { delay: 60 }, { delay: 90 }]));
   const joined = { ...scenario, requests: [[...first, bystander], ...others] };
-  return withKeys(joined, [NEWCOMER], () => pick([{}, { unique: true, uniqueFor: 60 }]) ?? {});
+  return withKeys(joined, [NEWCOMER], pick([{}, { unique: true, uniqueFor: 60 }]));
 };
 
 const CHANGES = [
@@ -99,9 +98,7 @@ export function withOtherOutcomes(program: Scenario): Scenario[] {
   const undelayed = rewriteStatements(program, (statement) => [withoutKey(statement, 'delay')]);
   return [program, undelayed].flatMap((each) =>
     jobNamesOf(each).flatMap((name) =>
-      (['throw', 'release'] as const).map((outcome) =>
-        withKeys(each, [name], () => ({ outcomes: [outcome] })),
-      ),
+      (['throw', 'release'] as const).map((outcome) => withKeys(each, [name], { outcomes: [outcome] })),
     ),
   );
 }
