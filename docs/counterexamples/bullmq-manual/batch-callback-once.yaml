@@ -5,7 +5,7 @@ requests:
   - - batch: [a]
 schedule:
   - run: r1
-  - { run: w1, until: callback batch.then }
+  - { run: w1, until: callback batch.finally }
   - crash: w1
 expect:
   violates: batch-callback-once

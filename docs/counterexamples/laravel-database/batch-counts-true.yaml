@@ -1,13 +1,9 @@
-name: "batch shows 2 failed, and the truth is 1"
+name: "batch shows 1 pending, and the truth is 0"
 target: laravel-database
 finding: batch-counts-true
-jobs:
-  a: { outcomes: [throw] }
 requests:
   - - batch: [a]
 schedule:
-  - run: r1
-  - run: w1
-  - retry: all
+  - { refuse: w1, at: count a }
 expect:
   violates: batch-counts-true

@@ -3,9 +3,6 @@ target: laravel-database
 finding: batch-settles
 requests:
   - - batch: [a]
-schedule:
-  - run: r1
-  - { run: w1, until: callback batch.then }
-  - crash: w1
+    - clear: default
 expect:
   violates: batch-settles

@@ -1,7 +1,8 @@
 name: a ran although its transaction was undone
 target: laravel-database
 finding: rollback-discards
+settings: { jobsConnection: separate }
 requests:
-  - - { transaction: [{ dispatch: a }], connection: reporting, outcomes: [rollback] }
+  - - { transaction: [{ dispatch: a }], outcomes: [rollback] }
 expect:
   violates: rollback-discards

@@ -1,10 +1,11 @@
-name: a was queued beside its twin b
+name: b was queued beside its twin a
 target: laravel-database
 finding: unique-excludes
 jobs:
   a: { class: Twin, unique: true }
   b: { class: Twin, unique: true }
 requests:
-  - - batch: [a, b]
+  - - push: a
+    - push: b
 expect:
   violates: unique-excludes

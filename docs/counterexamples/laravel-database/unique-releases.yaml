@@ -5,8 +5,6 @@ jobs:
   a: { unique: true }
 requests:
   - - dispatch: a
-schedule:
-  - { run: r1, until: lock a }
-  - crash: r1
+    - clear: default
 expect:
   violates: unique-releases

@@ -3,8 +3,6 @@ target: laravel-redis
 finding: batch-settles
 requests:
   - - batch: [a]
-schedule:
-  - { run: r1, until: push a }
-  - crash: r1
+    - clear: default
 expect:
   violates: batch-settles

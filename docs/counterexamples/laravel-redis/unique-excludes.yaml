@@ -5,6 +5,10 @@ jobs:
   a: { class: Twin, unique: true }
   b: { class: Twin, unique: true }
 requests:
-  - - batch: [a, b]
+  - - dispatch: a
+  - - dispatch: b
+schedule:
+  - { run: r1, until: push a }
+  - drop: r1
 expect:
   violates: unique-excludes

@@ -1,16 +1,9 @@
-name: batch.then fired before b had succeeded
+name: batch.then fired before a had succeeded
 target: memory
 finding: batch-then-after-all
-settings: { workers: 2 }
 jobs:
-  a: { tries: 2 }
-  b: { outcomes: [throw] }
+  a: { model: row, deleteWhenMissingModels: true }
 requests:
-  - - batch: [a, b]
-schedule:
-  - run: r1
-  - { run: w1, until: reserve a }
-  - advance: 90
-  - run: w2
+  - - batch: [a]
 expect:
   violates: batch-then-after-all

@@ -8,7 +8,7 @@ requests:
   - - chain: [a, b]
 schedule:
   - run: r1
-  - { run: w1, until: reserve a }
+  - { run: w1, until: push b }
   - advance: 90
   - run: w2
 expect:

@@ -5,6 +5,7 @@ jobs:
   a: { class: Twin, unique: true }
   b: { class: Twin, unique: true }
 requests:
-  - - batch: [a, b]
+  - - push: a
+    - push: b
 expect:
   violates: unique-excludes

@@ -1,10 +1,11 @@
-name: "the chain stopped at batch, which did not fail"
+name: "the chain stopped at a, which did not fail"
 target: postgres
 finding: chain-completes
 jobs:
-  a: { do: [{ add: [[c, d]] }] }
-  c: { outcomes: [throw] }
+  b: { class: Twin, unique: true }
+  c: { class: Twin, unique: true }
 requests:
-  - - chain: [{ batch: [a], allowFailures: true }, b]
+  - - chain: [a, b]
+    - dispatch: c
 expect:
   violates: chain-completes

@@ -5,6 +5,6 @@ requests:
   - - transaction: [{ dispatch: a }]
 schedule:
   - { run: r1, until: push a }
-  - drop: r1
+  - crash: r1
 expect:
   violates: rollback-discards
