@@ -109,7 +109,7 @@ function rowsFor(all: Hunted[]): Row[] {
 }
 
 function bugCells(hunted: Hunted): string[] {
-  const { bug, ours, theirs } = hunted;
+  const { bug, ours, theirs, enumeration } = hunted;
   const found = (attempts: Attempt[]) =>
     `${attempts.filter((each) => each.found).length} of ${attempts.length}`;
   const size = (attempts: Attempt[]) => rounded(geometricMean(shrunk(attempts).map((each) => each.size)));
@@ -121,6 +121,7 @@ function bugCells(hunted: Hunted): string[] {
     `${rounded(geometricMean(ours.map(({ runs }) => runs)))} / ${rounded(baselineToFind(theirs, 'runs'))}`,
     rounded(sooner(hunted)),
     `${size(ours)} / ${size(theirs)}`,
+    enumeration?.smaller ? 'no' : enumeration?.finished ? 'yes' : 'unknown',
   ];
 }
 
@@ -140,7 +141,7 @@ export function plantedSections(all: Hunted[]): string[] {
       ),
       'In each pair, `check` comes first and the baseline second.',
       table(
-        ['Bug', 'Target', 'Needs', 'Found', 'Runs to find', 'Times sooner', 'Size'],
+        ['Bug', 'Target', 'Needs', 'Found', 'Runs to find', 'Times sooner', 'Size', 'Optimum'],
         hunted.map(bugCells),
       ),
     ]);

@@ -1,6 +1,7 @@
 // The schedules that are one reduction smaller than that of a run.
 
-import { effectText, type History } from '../run/history.ts';
+import { effectText } from '../run/history.ts';
+import { actorsOf } from '../run/run.ts';
 import type { Step } from '../scenario/types.ts';
 import { actorOf } from '../scenario/walk.ts';
 import type { Trial } from './trial.ts';
@@ -104,10 +105,19 @@ export function* rewordedSchedules(trial: Trial): Generator<Step[]> {
   }
 }
 
-/** For each command of a run that had an effect, the schedule that only refuses it. */
-export function soleRefusals({ events }: History): Step[][] {
-  return events.flatMap((event) => {
+/** For each command of a serial run that had an effect: only refusing it, and then only losing its reply. */
+export function soleFaults({ scenario, history }: Trial): Step[][] {
+  const { requests } = actorsOf(scenario);
+  const commands = history.events.flatMap((event) => {
     const effect = event.type === 'state' && event.effects.at(-1);
-    return effect ? [[{ refuse: event.actor, at: effectText(effect) }]] : [];
+    return effect ? { actor: event.actor, effect: effectText(effect) } : [];
   });
+  return [
+    ...commands.map(({ actor, effect }) => [{ refuse: actor, at: effect }]),
+    ...commands.map(({ actor, effect }) => [
+      ...(requests.includes(actor) ? [] : requests.map((run) => ({ run }))),
+      { run: actor, until: effect },
+      { drop: actor },
+    ]),
+  ];
 }

@@ -11,7 +11,7 @@ import {
   plainerSteps,
   rewordedSchedules,
   shorterSchedules,
-  soleRefusals,
+  soleFaults,
 } from './schedules.ts';
 import { withOtherOutcomes } from './vary.ts';
 import { type Bench, problemLike, type Trial } from './trial.ts';
@@ -148,15 +148,15 @@ class Shrinker {
     return false;
   }
 
-  /** What took a stall or a clock jump may also come of one refusal, or of a job that ends otherwise. */
+  /** What took a stall or a clock jump may also come of one failed command, or of a job that ends otherwise. */
   async recast(): Promise<boolean> {
     const { scenario } = this.best;
     const admits = this.#admits;
     if (!admits || !scenario.schedule?.length) return false;
     const program = { ...scenario, schedule: [] };
-    const { history } = await this.#benches[0].attempt(program);
-    const refused = soleRefusals(history).map((schedule) => ({ ...program, schedule }));
-    return this.#search([...withOtherOutcomes(program), ...refused].filter(admits));
+    const serial = await this.#benches[0].attempt(program);
+    const faulted = soleFaults(serial).map((schedule) => ({ ...program, schedule }));
+    return this.#search([...withOtherOutcomes(program), ...faulted].filter(admits));
   }
 
   async #search(candidates: Scenario[]): Promise<boolean> {

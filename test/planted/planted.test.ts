@@ -50,11 +50,16 @@ describeWith(['redis', 'postgres'], 'a bug in a real driver', () => {
   ])('is caught: %s', catches);
 
   it.each([
-    ['', [{ refuse: 'w1', at: 'delete a' }]],
-    ['--without refuse', expect.not.arrayContaining([expect.objectContaining({ refuse: 'w1' })])],
-  ])('shrinks a stall to one refusal, unless refusals are left out: %s', async (flags, schedule) => {
+    ['reservations-never-expire', '', [{ refuse: 'w1', at: 'delete a' }]],
+    [
+      'reservations-never-expire',
+      '--without refuse',
+      expect.not.arrayContaining([expect.objectContaining({ refuse: 'w1' })]),
+    ],
+    ['delete-by-payload', '', [{ run: 'r1', until: 'push a' }, { drop: 'r1' }]],
+  ])('shrinks the stall that shows %s to one fault that is allowed %s', async (name, flags, schedule) => {
     const project = new Project();
-    const { findings } = await plot.with(bugNamed('reservations-never-expire'), ({ target }) =>
+    const { findings } = await plot.with(bugNamed(name), ({ target }) =>
       project.json(`check --target ${target} --seed 1 --jobs 1 ${flags}`.trim(), 1),
     );
     expect((await readScenario(project.path(findings[0].file))).scenario.schedule).toEqual(schedule);
