@@ -11,6 +11,7 @@ import { replayCommandFor } from '../report/command.ts';
 import { DEFAULT_FOLDER, prepareFolder, saveCase } from '../report/save.ts';
 import { escapeControls } from '../scenario/problem.ts';
 import { validateScenario } from '../scenario/read.ts';
+import type { Scenario } from '../scenario/types.ts';
 import { mergeCoverage, mergeFindings } from '../search/campaign.ts';
 
 interface Shard extends CheckResult {
@@ -136,7 +137,9 @@ export async function mergeShards(shards: [Shard, ...Shard[]], out: string): Pro
   const findings = [];
   const cases = [];
   for (const { shown, ...found } of mergeFindings(lists)) {
-    const file = await saveCase(validateScenario(found.scenario), out);
+    // What validation returns has its keys in another order than the shard saved them in.
+    validateScenario(found.scenario);
+    const file = await saveCase(found.scenario as Scenario, out);
     const replay = replayCommandFor(file, targetFlags);
     const story = shown.text.replace(escapeControls(shown.replay), () => escapeControls(replay));
     findings.push({ ...found, file, story });
