@@ -53,7 +53,7 @@ describe('a bad file', () => {
     ['schedule: [{ run: w1, until: psh x }]', /unknown effect.*"push"/s],
     ['schedule: [{ run: w1, until: push }]', /needs the name/],
     ['schedule: [{ run: w1, until: commit x }]', /takes no name/],
-    ['schedule: [{ run: w1, until: run batch }]', /unknown job "batch"/],
+    ['schedule: [{ run: w1, until: count batch }]', /unknown job "batch"/],
     ['schedule: [{ run: w1, until: write order }]', /unknown row/],
     ['schedule: [{ run: w1, until: commit, steps: 1 }]', /both "until" and "steps"/],
     ['schedule: [{ refuse: w1, at: run x }]', /nothing to refuse/],
