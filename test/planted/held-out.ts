@@ -5,103 +5,138 @@ import type { Bug } from './bug.ts';
 /** Each has a scenario that shows it, in `witnesses/`. */
 export const HELD_OUT_BUGS: Bug[] = [
   {
-    name: 'release-skips-backoff',
+    name: 'nothing-due-trims-the-whole-set',
     target: 'redis',
     needs: [],
     file: 'redis/queue.ts',
-    edits: [["redis.call('zadd', KEYS[2], ARGV[3], ARGV[2])", "redis.call('rpush', KEYS[1], ARGV[2])"]],
+    edits: [
+      [
+        "for _, entry in ipairs(redis.call('zrangebyscore', KEYS[i], '-inf', ARGV[1])) do redis.call('zrem', KEYS[i], entry)",
+        `local due = redis.call('zrangebyscore', KEYS[i], '-inf', ARGV[1])
+         redis.call('zremrangebyrank', KEYS[i], 0, #due - 1)
+         for _, entry in ipairs(due) do`,
+      ],
+    ],
   },
   {
-    name: 'lock-lifetime-set-afterwards',
+    name: 'loser-renews-the-lock',
+    target: 'redis',
+    needs: [],
+    file: 'redis/locks.ts',
+    edits: [
+      [
+        "redis.set(keyOf(key), owner, 'EX', seconds, 'NX')",
+        `redis.multi().set(keyOf(key), owner, 'NX').expire(keyOf(key), seconds).exec()
+           .then((replies) => replies?.[0]?.[1])`,
+      ],
+    ],
+  },
+  {
+    name: 'lock-error-cleans-up-any-holder',
     target: 'redis',
     needs: ['fault'],
     file: 'redis/locks.ts',
     edits: [
       [
-        "seconds > 0 ? redis.set(keyOf(key), owner, 'EX', seconds, 'NX') : redis.set(keyOf(key), owner, 'NX');",
-        "await redis.set(keyOf(key), owner, 'NX');",
-      ],
-      [
         "return (await set) === 'OK';",
-        `if (set === 'OK' && seconds > 0) await redis.expire(keyOf(key), seconds);
-         return set === 'OK';`,
+        `try {
+           return (await set) === 'OK';
+         } catch (error) {
+           await redis.del(keyOf(key));
+           throw error;
+         }`,
       ],
     ],
   },
   {
-    name: 'release-in-two-commands',
-    target: 'redis',
-    needs: ['fault'],
-    file: 'redis/queue.ts',
-    edits: [
-      [
-        'redis.eval(RELEASE, 3, ...keysOf(prefix, queue), receipt, `${attempts} ${payload}`, availableAt),',
-        `redis.zrem(keysOf(prefix, queue)[2], receipt)
-           .then(() => redis.zadd(keysOf(prefix, queue)[1], availableAt, attempts + ' ' + payload)),`,
-      ],
-    ],
-  },
-  {
-    name: 'grown-batch-stays-finished',
+    name: 'id-floor-passes-uncommitted-job',
     target: 'postgres',
-    needs: [],
-    file: 'postgres/ledger.ts',
-    edits: [['pending + $2, finished = false', 'pending + $2']],
-  },
-  {
-    name: 'lock-takeover-keeps-old-owner',
-    target: 'postgres',
-    needs: ['fault'],
-    file: 'postgres/locks.ts',
-    edits: [['SET owner = $2, expires_at = $3', 'SET expires_at = $3']],
-  },
-  {
-    name: 'release-reads-attempts-from-row',
-    target: 'postgres',
-    needs: ['fault', 'race'],
+    needs: ['race'],
     file: 'postgres/queue.ts',
     edits: [
-      ['release({ queue, payload, attempts, receipt }', 'release({ queue, payload, receipt }'],
+      ['open: ({ db }) => ({', 'open: ({ db }, floors = new Map<string, string>()) => ({'],
       [
-        "await db.query('DELETE FROM jobs WHERE id = $1', [receipt]);",
-        `const { rows } = await db.query('DELETE FROM jobs WHERE id = $1 RETURNING attempts', [receipt]);
-         const attempts = rows[0]?.attempts ?? 0;`,
+        'SELECT id, payload, attempts FROM jobs WHERE queue = $1',
+        `SELECT id, payload, attempts, (SELECT min(id) FROM jobs WHERE queue = $1 AND id >= $3) AS floor
+         FROM jobs WHERE queue = $1 AND id >= $3`,
       ],
+      ['[queue, now],', '[queue, now, floors.get(queue) ?? 0],'],
+      ['const attempts =', 'floors.set(queue, job.floor);\nconst attempts ='],
     ],
   },
   {
-    name: 'savepoint-rollback-keeps-inner-callbacks',
-    target: 'laravel-redis',
-    needs: [],
-    file: 'Database/DatabaseTransactionsManager.php',
-    edits: [
-      ['$this->removeCommittedTransactionsThatAreChildrenOf($this->currentTransaction[$connection]);', ''],
-    ],
-  },
-  {
-    name: 'exception-keeps-overlap-lock',
-    target: 'laravel-redis',
-    needs: [],
-    file: 'Queue/Middleware/WithoutOverlapping.php',
-    edits: [['try { $next($job); } finally { $lock->release(); }', '$next($job); $lock->release();']],
-  },
-  {
-    name: 'then-rereads-pending-count',
-    target: 'laravel-database',
+    name: 'batch-record-cached-by-process',
+    target: 'postgres',
     needs: ['race'],
-    file: 'Bus/Batch.php',
+    file: 'postgres/ledger.ts',
     edits: [
       [
-        '$counts->pendingJobs === 0 && $this->hasThenCallbacks()',
-        '$this->hasThenCallbacks() && $this->fresh()?->pendingJobs === 0',
+        'export const postgresLedger',
+        `function withCache(open) {
+           return ({ db }) => {
+             const reads = new Map();
+             const query = async (text, values) => {
+               if (!/^SELECT .* WHERE id = .1$/.test(text)) {
+                 reads.delete(values[0]);
+                 return db.query(text, values);
+               }
+               if (!reads.has(values[0])) reads.set(values[0], await db.query(text, values));
+               return reads.get(values[0]);
+             };
+             return open({ db: { query } });
+           };
+         }
+         export const postgresLedger`,
+      ],
+      ['open: ({ db }) => ({', 'open: withCache(({ db }) => ({'],
+      ['[])).rows, }),', '[])).rows,\n})),'],
+    ],
+  },
+  {
+    name: 'deliveries-share-a-lock-owner',
+    target: 'laravel-redis',
+    needs: ['fault', 'race'],
+    file: 'Queue/Middleware/WithoutOverlapping.php',
+    edits: [
+      [
+        '$this->getLockKey($job), $this->expiresAfter',
+        '$this->getLockKey($job), $this->expiresAfter, $job->job?->uuid()',
       ],
     ],
   },
   {
-    name: 'retaken-job-keeps-old-reservation',
+    name: 'timeout-is-not-an-exception',
+    target: 'laravel-redis',
+    needs: [],
+    file: 'Queue/Worker.php',
+    edits: [['$this->markJobAsFailedIfWillExceedMaxExceptions( $job->getConnectionName(), $job, $e );', '']],
+  },
+  {
+    name: 'delete-skips-a-locked-row',
     target: 'laravel-database',
     needs: ['fault', 'race'],
     file: 'Queue/DatabaseQueue.php',
-    edits: [["'reserved_at' => $job->touch(),", "'reserved_at' => $job->reserved_at ?? $job->touch(),"]],
+    edits: [['->lockForUpdate()->find($id)', '->lock($this->getLockForPopping())->find($id)']],
+  },
+  {
+    name: 'statement-resent-outside-its-transaction',
+    target: 'laravel-database',
+    needs: ['fault'],
+    file: 'Database/Connection.php',
+    edits: [['if ($this->transactions >= 1) { throw $e; }', '']],
+  },
+  {
+    name: 'job-deleted-before-its-hand-off',
+    target: 'laravel-database',
+    needs: ['fault'],
+    file: 'Queue/CallQueuedHandler.php',
+    edits: [
+      ['if (! $job->isDeletedOrReleased()) { $job->delete(); }', ''],
+      [
+        'if (! $job->hasFailed() && ! $job->isReleased()) {',
+        `if (! $job->isDeletedOrReleased()) { $job->delete(); }
+         if (! $job->hasFailed() && ! $job->isReleased()) {`,
+      ],
+    ],
   },
 ];

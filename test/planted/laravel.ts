@@ -88,4 +88,39 @@ export const LARAVEL_BUGS: Bug[] = [
       ],
     ],
   },
+  {
+    name: 'savepoint-rollback-keeps-inner-callbacks',
+    target: 'laravel-redis',
+    needs: [],
+    file: 'Database/DatabaseTransactionsManager.php',
+    edits: [
+      ['$this->removeCommittedTransactionsThatAreChildrenOf($this->currentTransaction[$connection]);', ''],
+    ],
+  },
+  {
+    name: 'exception-keeps-overlap-lock',
+    target: 'laravel-redis',
+    needs: [],
+    file: 'Queue/Middleware/WithoutOverlapping.php',
+    edits: [['try { $next($job); } finally { $lock->release(); }', '$next($job); $lock->release();']],
+  },
+  {
+    name: 'then-rereads-pending-count',
+    target: 'laravel-database',
+    needs: ['race'],
+    file: 'Bus/Batch.php',
+    edits: [
+      [
+        '$counts->pendingJobs === 0 && $this->hasThenCallbacks()',
+        '$this->hasThenCallbacks() && $this->fresh()?->pendingJobs === 0',
+      ],
+    ],
+  },
+  {
+    name: 'retaken-job-keeps-old-reservation',
+    target: 'laravel-database',
+    needs: ['fault', 'race'],
+    file: 'Queue/DatabaseQueue.php',
+    edits: [["'reserved_at' => $job->touch(),", "'reserved_at' => $job->reserved_at ?? $job->touch(),"]],
+  },
 ];

@@ -90,4 +90,29 @@ export const POSTGRES_BUGS: Bug[] = [
     needs: ['fault'],
     edits: [['locks.expires_at <= $4', 'locks.expires_at < $4']],
   },
+  {
+    name: 'grown-batch-stays-finished',
+    ...ledger,
+    needs: [],
+    edits: [['pending + $2, finished = false', 'pending + $2']],
+  },
+  {
+    name: 'lock-takeover-keeps-old-owner',
+    ...locks,
+    needs: ['fault'],
+    edits: [['SET owner = $2, expires_at = $3', 'SET expires_at = $3']],
+  },
+  {
+    name: 'release-reads-attempts-from-row',
+    ...queue,
+    needs: ['fault', 'race'],
+    edits: [
+      ['release({ queue, payload, attempts, receipt }', 'release({ queue, payload, receipt }'],
+      [
+        "await db.query('DELETE FROM jobs WHERE id = $1', [receipt]);",
+        `const { rows } = await db.query('DELETE FROM jobs WHERE id = $1 RETURNING attempts', [receipt]);
+         const attempts = rows[0]?.attempts ?? 0;`,
+      ],
+    ],
+  },
 ];

@@ -118,4 +118,38 @@ export const REDIS_BUGS: Bug[] = [
     needs: [],
     edits: [['delayed:${queue}', 'delayed']],
   },
+  {
+    name: 'release-skips-backoff',
+    ...queue,
+    needs: [],
+    edits: [["redis.call('zadd', KEYS[2], ARGV[3], ARGV[2])", "redis.call('rpush', KEYS[1], ARGV[2])"]],
+  },
+  {
+    name: 'lock-lifetime-set-afterwards',
+    ...locks,
+    needs: ['fault'],
+    edits: [
+      [
+        "seconds > 0 ? redis.set(keyOf(key), owner, 'EX', seconds, 'NX') : redis.set(keyOf(key), owner, 'NX');",
+        "await redis.set(keyOf(key), owner, 'NX');",
+      ],
+      [
+        "return (await set) === 'OK';",
+        `if (set === 'OK' && seconds > 0) await redis.expire(keyOf(key), seconds);
+         return set === 'OK';`,
+      ],
+    ],
+  },
+  {
+    name: 'release-in-two-commands',
+    ...queue,
+    needs: ['fault'],
+    edits: [
+      [
+        'redis.eval(RELEASE, 3, ...keysOf(prefix, queue), receipt, `${attempts} ${payload}`, availableAt),',
+        `redis.zrem(keysOf(prefix, queue)[2], receipt)
+           .then(() => redis.zadd(keysOf(prefix, queue)[1], availableAt, attempts + ' ' + payload)),`,
+      ],
+    ],
+  },
 ];
