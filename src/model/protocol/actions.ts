@@ -103,17 +103,23 @@ function* performOne(process: Process, action: Action, self: Self): Steps<unknow
   }
 }
 
-function* performTransaction(process: Process, action: Action & { do: 'transaction' }, self: Self): Steps {
+type Transaction = Action & { do: 'transaction' };
+
+function* performAttempt(
+  process: Process,
+  via: Transaction['connection'],
+  { id, outcome, body }: Transaction['attempts'][number],
+  self: Self,
+): Steps {
+  yield* execute(process, via, { op: 'witness', id, doomed: outcome === 'failCommit' });
+  yield* perform(process, body, self);
+  if (outcome === 'rollback') throw FAILURES.rollback;
+  if (outcome === 'deadlock') yield* execute(process, via, { op: 'deadlock' });
+}
+
+function* performTransaction(process: Process, action: Transaction, self: Self): Steps {
   const via = action.connection;
-  const bodies = action.attempts.map(
-    ({ id, outcome, body }) =>
-      function* (): Steps {
-        yield* execute(process, via, { op: 'witness', id, doomed: outcome === 'failCommit' });
-        yield* perform(process, body, self);
-        if (outcome === 'rollback') throw FAILURES.rollback;
-        if (outcome === 'deadlock') yield* execute(process, via, { op: 'deadlock' });
-      },
-  );
+  const bodies = action.attempts.map((each) => () => performAttempt(process, via, each, self));
   const failure = yield* attempt(transaction(process, via, ...bodies));
   if (!failure) return;
   // The statement catches what outcomes throw, and nothing else.

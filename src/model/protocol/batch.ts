@@ -2,7 +2,7 @@
 
 import type { Members, PlannedBatch } from '../../scenario/plan.ts';
 import type { CallbackKind } from '../observations.ts';
-import { type Batch, type BatchOptions, type Envelope, FAILURES, type Results } from '../operations.ts';
+import { type Batch, type BatchOptions, type Envelope, FAILURES } from '../operations.ts';
 import { execute, transaction } from './connection.ts';
 import { bulk, headOf, queueCommand } from './dispatch.ts';
 import { attempt, type BatchHandle, newId, type Process, type Steps } from './process.ts';
@@ -29,16 +29,17 @@ export function* findBatch<D extends Detail = never>(process: Process, id: strin
   return seenBy(lookUp, yield* execute(process, process.behaviour.ledgerOn, lookUp));
 }
 
-export function* addToBatch(process: Process, { id, options }: BatchHandle, members: Members): Steps {
-  const { ledgerOn } = process.behaviour;
+export function* addToBatch(process: Process, batch: BatchHandle, members: Members): Steps {
+  yield* transaction(process, process.behaviour.ledgerOn, () => growAndPush(process, batch, members));
+  yield* findBatch(process, batch.id);
+}
+
+function* growAndPush(process: Process, { id, options }: BatchHandle, members: Members): Steps {
   const heads = members.flatMap(
     (links) => headOf(links, { chainBatch: id, chainQueue: options.queue }) ?? [],
   );
-  yield* transaction(process, ledgerOn, function* () {
-    yield* execute(process, ledgerOn, { op: 'growBatch', id, count: members.flat().length });
-    yield* bulk(process, heads, options.queue);
-  });
-  yield* findBatch(process, id);
+  yield* execute(process, process.behaviour.ledgerOn, { op: 'growBatch', id, count: members.flat().length });
+  yield* bulk(process, heads, options.queue);
 }
 
 export function* dispatchBatch(
@@ -88,10 +89,9 @@ export function* countInBatch(
   const { id, options } = batch;
   const { ledgerOn, eventsRereadBatch, countsEachJobOnce: once } = process.behaviour;
 
-  let counts: Results['countJob'];
-  yield* transaction(process, ledgerOn, function* () {
-    counts = yield* execute(process, ledgerOn, { op: 'countJob', id, copy, succeeded, once });
-  });
+  const counts = yield* transaction(process, ledgerOn, () =>
+    execute(process, ledgerOn, { op: 'countJob', id, copy, succeeded, once }),
+  );
   if (!counts && once) return;
   if (!counts) throw FAILURES.other;
 

@@ -115,19 +115,22 @@ function* commit(process: Process, via: SqlConnection): Steps<Failure | undefine
 }
 
 /** DB::transaction(), with one attempt for each body. A store without transactions just runs the first. */
-export function* transaction(process: Process, via: Via, ...bodies: (() => Steps<unknown>)[]): Steps {
+export function* transaction<T>(process: Process, via: Via, ...bodies: (() => Steps<T>)[]): Steps<T | undefined> {
   for (const body of bodies) {
-    if (via === 'redis') {
-      yield* body();
-      return;
-    }
+    if (via === 'redis') return yield* body();
     yield* begin(process, via);
-    let failure = yield* attempt(body());
+    const result: { value?: T } = {};
+    let failure = yield* attempt(keep(body(), result));
     if (failure) yield* afterBodyThrew(process, via, failure);
     else failure = yield* commit(process, via);
-    if (!failure) return;
+    if (!failure) return result.value;
     if (failure !== FAILURES.concurrency || body === bodies.at(-1)) throw failure;
   }
+  return undefined;
+}
+
+function* keep<T>(steps: Steps<T>, result: { value?: T }): Steps {
+  result.value = yield* steps;
 }
 
 export function isInTransaction(process: Process, via: Via): boolean {

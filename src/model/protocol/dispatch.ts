@@ -41,6 +41,10 @@ export function* store(process: Process, envelopes: Envelope[], queue: string, d
   yield* execute(process, queueOn, { op: 'push', envelopes, queue, availableAt, now: time });
 }
 
+function* runEach(process: Process, commands: Command[]): Steps {
+  for (const command of commands) yield* process.runAtOnce(yield* payloadOf(process, command));
+}
+
 function* enqueue(
   process: Process,
   commands: Command[],
@@ -51,11 +55,7 @@ function* enqueue(
   const { sync } = process.settings;
   const envelopes: Envelope[] = [];
   for (const command of sync ? [] : commands) envelopes.push(yield* payloadOf(process, command));
-
-  function* push(): Steps {
-    for (const command of sync ? commands : []) yield* process.runAtOnce(yield* payloadOf(process, command));
-    if (!sync) yield* store(process, envelopes, queue, delay);
-  }
+  const push = () => (sync ? runEach(process, commands) : store(process, envelopes, queue, delay));
 
   if (!defer) return yield* push();
   for (const command of process.behaviour.rollbackUnlocks ? commands : []) {

@@ -59,30 +59,43 @@ function* endWithoutModel(process: Process, job: Job): Steps {
   yield* deleteJob(process, job);
 }
 
+/** How far a job has come through its middleware. */
+interface Passage {
+  /** A lock that is to be freed once processing begins. */
+  holdsLock?: boolean;
+  reached?: boolean;
+}
+
 function* throughPipeline(process: Process, job: Job, self: Self): Steps {
   const { envelope, attempts } = job.delivery;
   const { link } = envelope;
   const { unlocksOnFirstAttemptOnly, unlocksAfterMiddleware, skippedJobUnlocks } = process.behaviour;
-  let holdsLock =
-    lockOf(envelope)?.untilProcessing &&
-    (!unlocksOnFirstAttemptOnly || attempts <= 1 || envelope.lockOwner !== undefined);
-  let reached = false;
-  function* unlockForProcessing(): Steps {
-    if (holdsLock) yield* unlock(process, envelope);
-    holdsLock = false;
-  }
+  const passage: Passage = {
+    holdsLock:
+      lockOf(envelope)?.untilProcessing &&
+      (!unlocksOnFirstAttemptOnly || attempts <= 1 || envelope.lockOwner !== undefined),
+    reached: false,
+  };
 
-  if (!unlocksAfterMiddleware) yield* unlockForProcessing();
+  if (!unlocksAfterMiddleware) yield* unlockForProcessing(process, job, passage);
   try {
-    yield* throughMiddleware(process, job, (link.kind === 'job' && link.middleware) || [], function* () {
-      reached = true;
-      yield* unlockForProcessing();
-      yield* handle(process, job, self);
-    });
-    if (!reached && !job.released) yield* report({ mark: 'skipped', job: link.id });
+    const middleware = (link.kind === 'job' && link.middleware) || [];
+    yield* throughMiddleware(process, job, middleware, () => reachHandler(process, job, self, passage));
+    if (!passage.reached && !job.released) yield* report({ mark: 'skipped', job: link.id });
   } finally {
-    if (skippedJobUnlocks && !job.released) yield* unlockForProcessing();
+    if (skippedJobUnlocks && !job.released) yield* unlockForProcessing(process, job, passage);
   }
+}
+
+function* unlockForProcessing(process: Process, job: Job, passage: Passage): Steps {
+  if (passage.holdsLock) yield* unlock(process, job.delivery.envelope);
+  passage.holdsLock = false;
+}
+
+function* reachHandler(process: Process, job: Job, self: Self, passage: Passage): Steps {
+  passage.reached = true;
+  yield* unlockForProcessing(process, job, passage);
+  yield* handle(process, job, self);
 }
 
 function* throughMiddleware(

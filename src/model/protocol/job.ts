@@ -16,12 +16,14 @@ export interface Job {
 }
 
 function* withRowLock(process: Process, delivery: Delivery, change: () => Steps<unknown>): Steps {
-  const { queueOn } = process.behaviour;
   if (process.settings.sync) return;
-  yield* transaction(process, queueOn, function* () {
-    if (queueOn !== 'redis') yield* execute(process, queueOn, { op: 'lockJob', delivery });
-    yield* change();
-  });
+  yield* transaction(process, process.behaviour.queueOn, () => lockAndChange(process, delivery, change));
+}
+
+function* lockAndChange(process: Process, delivery: Delivery, change: () => Steps<unknown>): Steps {
+  const { queueOn } = process.behaviour;
+  if (queueOn !== 'redis') yield* execute(process, queueOn, { op: 'lockJob', delivery });
+  yield* change();
 }
 
 export function deleteJob(process: Process, job: Job): Steps {
@@ -34,23 +36,22 @@ export function deleteJob(process: Process, job: Job): Steps {
 
 export function* releaseJob(process: Process, job: Job, delay: number): Steps {
   const { delivery } = job;
-  const clock = yield* clockFor(process);
+  const began = yield* readClockOnce(process);
   job.released = true;
-  yield* withRowLock(process, delivery, function* () {
-    const availableAt = (yield* clock()) + delay;
-    yield* execute(process, process.behaviour.queueOn, { op: 'release', delivery, availableAt });
-  });
+  yield* withRowLock(process, delivery, () => putBack(process, delivery, began, delay));
 }
 
-/** The clock, as one operation of several commands sees it. */
-export function* clockFor(process: Process): Steps<() => Steps<number>> {
-  if (!(yield* decide(process.behaviour.readsClockOnce))) return now;
-  // It is read before the operation begins, and so before any row is locked.
-  const time = yield* now();
-  // oxlint-disable-next-line require-yield -- it stands in for `now`
-  return function* () {
-    return time;
-  };
+function* putBack(process: Process, delivery: Delivery, began: number | undefined, delay: number): Steps {
+  const availableAt = (began ?? (yield* now())) + delay;
+  yield* execute(process, process.behaviour.queueOn, { op: 'release', delivery, availableAt });
+}
+
+/**
+ * The time, where an operation of several commands reads it only once: before it begins, and so before any
+ * row is locked. Nothing, where each command reads it anew.
+ */
+export function* readClockOnce(process: Process): Steps<number | undefined> {
+  return (yield* decide(process.behaviour.readsClockOnce)) ? yield* now() : undefined;
 }
 
 /** Unserializing a job loads the model that it carries. */

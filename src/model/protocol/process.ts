@@ -12,6 +12,10 @@ import {
   type SqlConnection,
 } from '../operations.ts';
 
+/**
+ * Generators are declared at the top of a file, and a closure is an arrow that calls one. V8 gives each
+ * `function*` closure a prototype and a shape of its own, which slows every `yield*` that meets it.
+ */
 export type Steps<T = void> = Generator<Request, T, unknown>;
 
 export interface Setup {

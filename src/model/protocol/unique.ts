@@ -14,32 +14,37 @@ export function lockOf({ link }: Command): Lock | undefined {
   return link.kind === 'job' ? link.lock : undefined;
 }
 
+function* ask(
+  process: Process,
+  { key, seconds }: Pick<Lock, 'key' | 'seconds'>,
+  owner: string,
+  only?: 'new' | 'stored',
+): Steps<boolean> {
+  const { locksOn, lockConflictIsQuiet } = process.behaviour;
+  return yield* execute(process, locksOn, {
+    op: 'acquire',
+    key,
+    owner,
+    seconds: seconds || (locksOn === 'redis' ? 0 : DATABASE_LOCK_SECONDS),
+    now: yield* now(),
+    only,
+    conflictRaises: only === 'new' && !lockConflictIsQuiet,
+  });
+}
+
 /** Returns the new owner, or nothing if the lock is taken. */
 export function* acquire(process: Process, lock: Pick<Lock, 'key' | 'seconds'>): Steps<string | undefined> {
-  const { locksOn, lockInTwoStatements, lockConflictIsQuiet, lockDeadlockThrows } = process.behaviour;
+  const { locksOn, lockInTwoStatements, lockDeadlockThrows } = process.behaviour;
   const owner = yield* newId(`owner of ${lock.key}`);
-  const seconds = lock.seconds || (locksOn === 'redis' ? 0 : DATABASE_LOCK_SECONDS);
-  function* ask(only?: 'new' | 'stored'): Steps<boolean> {
-    return yield* execute(process, locksOn, {
-      op: 'acquire',
-      key: lock.key,
-      owner,
-      seconds,
-      now: yield* now(),
-      only,
-      conflictRaises: only === 'new' && !lockConflictIsQuiet,
-    });
-  }
-
   try {
-    if (yield* ask(lockInTwoStatements ? 'new' : undefined)) return owner;
+    if (yield* ask(process, lock, owner, lockInTwoStatements ? 'new' : undefined)) return owner;
   } catch (error) {
     // Laravel takes any SQL error here to mean that someone else holds the lock.
     if (locksOn === 'redis' || !(error instanceof Failure)) throw error;
     if (lockDeadlockThrows && error === FAILURES.concurrency && isInTransaction(process, locksOn))
       throw error;
   }
-  return lockInTwoStatements && (yield* ask('stored')) ? owner : undefined;
+  return lockInTwoStatements && (yield* ask(process, lock, owner, 'stored')) ? owner : undefined;
 }
 
 /** With no owner, the lock is freed whoever holds it. */

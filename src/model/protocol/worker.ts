@@ -3,7 +3,7 @@
 import type { Delivery } from '../operations.ts';
 import { execute, transaction } from './connection.ts';
 import { call, take } from './handler.ts';
-import { clockFor, failJob, type Job, releaseJob } from './job.ts';
+import { failJob, type Job, readClockOnce, releaseJob } from './job.ts';
 import { attempt, decide, exit, now, type Process, type Steps } from './process.ts';
 
 export function* poll(process: Process, queues: string[]): Steps {
@@ -13,31 +13,32 @@ export function* poll(process: Process, queues: string[]): Steps {
   }
 }
 
+/** What a poll has reserved, which is known even if its transaction then fails. */
+type Picked = Partial<Job>;
+
 function* reserve(process: Process, queue: string): Steps<Delivery | undefined> {
-  const { queueOn, expiredKeepsPlace, reserveErrorFailsJob } = process.behaviour;
-  const { retryAfter } = process.settings;
-  const clock = yield* clockFor(process);
-
-  let delivery: Delivery | undefined;
-  function* pick(): Steps {
-    for (const from of expiredKeepsPlace ? [] : (['delayed', 'reserved'] as const)) {
-      yield* execute(process, queueOn, { op: 'migrate', queue, from, now: yield* clock() });
-    }
-    const time = yield* clock();
-    delivery = yield* execute(process, queueOn, {
-      op: 'reserve',
-      queue,
-      now: time,
-      until: time + retryAfter,
-    });
-    if (!delivery || queueOn === 'redis') return;
-    yield* execute(process, queueOn, { op: 'touchJob', delivery, until: (yield* clock()) + retryAfter });
-  }
-
-  const failure = yield* attempt(transaction(process, queueOn, pick));
+  const { queueOn, reserveErrorFailsJob } = process.behaviour;
+  const began = yield* readClockOnce(process);
+  const picked: Picked = {};
+  const failure = yield* attempt(transaction(process, queueOn, () => pick(process, queue, began, picked)));
+  const { delivery } = picked;
   if (!failure) return delivery;
   if (delivery && (yield* decide(reserveErrorFailsJob))) yield* attempt(failJob(process, { delivery }));
   throw failure;
+}
+
+function* pick(process: Process, queue: string, began: number | undefined, picked: Picked): Steps {
+  const { queueOn, expiredKeepsPlace } = process.behaviour;
+  const { retryAfter } = process.settings;
+  for (const from of expiredKeepsPlace ? [] : (['delayed', 'reserved'] as const)) {
+    yield* execute(process, queueOn, { op: 'migrate', queue, from, now: began ?? (yield* now()) });
+  }
+  const time = began ?? (yield* now());
+  const delivery = yield* execute(process, queueOn, { op: 'reserve', queue, now: time, until: time + retryAfter });
+  picked.delivery = delivery;
+  if (!delivery || queueOn === 'redis') return;
+  const until = (began ?? (yield* now())) + retryAfter;
+  yield* execute(process, queueOn, { op: 'touchJob', delivery, until });
 }
 
 /** A batch step has the worker's defaults. */
@@ -52,12 +53,8 @@ function limitsOf({ delivery: { envelope } }: Job) {
 }
 
 function* work(process: Process, job: Job): Steps {
-  const { tries, backoff, deadline, failOnTimeout } = limitsOf(job);
-  process.onTimeout = function* () {
-    yield* failIfLastChance(process, job, true);
-    if (failOnTimeout) yield* failJob(process, job, true);
-    yield* exit();
-  };
+  const { tries, backoff, deadline } = limitsOf(job);
+  process.onTimeout = () => timeOut(process, job);
   yield* take(process, job.delivery);
 
   const isTooLate = deadline === undefined ? job.delivery.attempts > tries : (yield* now()) > deadline;
@@ -65,6 +62,12 @@ function* work(process: Process, job: Job): Steps {
   if (!(yield* attempt(call(process, job))) || job.failed) return;
   yield* failIfLastChance(process, job, false);
   if (!job.failed && !job.deleted && !job.released) yield* releaseJob(process, job, backoff);
+}
+
+function* timeOut(process: Process, job: Job): Steps {
+  yield* failIfLastChance(process, job, true);
+  if (limitsOf(job).failOnTimeout) yield* failJob(process, job, true);
+  yield* exit();
 }
 
 /** A deadline overrides the number of tries. */
