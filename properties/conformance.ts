@@ -6,6 +6,7 @@ import { EPOCH } from '../src/gate/command.ts';
 import type { Behaviour } from '../src/model/behaviour.ts';
 import { initialState, type State, stateKey } from '../src/model/state.ts';
 import type { History } from '../src/run/history.ts';
+import { extended } from '../src/scenario/extended.ts';
 import { type Allowed, Explainer } from './explainer.ts';
 import { type Obligation, obligationsOf } from './obligations.ts';
 
@@ -49,7 +50,7 @@ function furthestPath(
     const top = path.at(-1);
     if (!top) break;
     state = top.options.next().value as State | undefined;
-    picks = top.taken > 0 ? { ...top.picks, [path.length - 1]: top.taken } : top.picks;
+    picks = top.taken > 0 ? extended(top.picks, { [path.length - 1]: top.taken }) : top.picks;
     top.taken++;
     if (!state) {
       path.pop();

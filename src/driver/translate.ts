@@ -3,7 +3,8 @@
 import { inspect } from 'node:util';
 import type { Snapshot } from '../model/observations.ts';
 import type { BatchOptions, Delivery, Envelope, Operation, Via } from '../model/operations.ts';
-import { referenceTo } from '../model/store/apply.ts';
+import { referenceTo, storedJob } from '../model/store/apply.ts';
+import { extended } from '../scenario/extended.ts';
 import type { BatchRecord, Reserved } from './api.ts';
 import type { Storage } from './storage.ts';
 
@@ -66,8 +67,8 @@ export class Translator {
     return this.#texts.get(text);
   }
 
-  #reserved({ envelope, ...delivery }: Delivery): Reserved {
-    return { ...delivery, payload: this.#encode(envelope) };
+  #reserved({ envelope, queue, attempts, receipt }: Delivery): Reserved {
+    return { queue, attempts, receipt, payload: this.#encode(envelope) };
   }
 
   #batch(record: BatchRecord) {
@@ -205,10 +206,7 @@ export class Translator {
               'attempts and dueAt must be numbers',
               job,
             );
-            return {
-              ...referenceTo(this.#decode(job.payload) as Envelope),
-              place: { queue, attempts, reserved, dueAt },
-            };
+            return storedJob(this.#decode(job.payload) as Envelope, { queue, attempts, reserved, dueAt });
           }),
         };
       }
@@ -223,7 +221,7 @@ export class Translator {
         const batches = listOf(await storage.parts.ledger.inspect(), 'ledger.inspect').map((record) =>
           this.#batch(record),
         );
-        return { batches: batches.map(({ options, ...batch }) => ({ ...batch, of: options.of })) };
+        return { batches: batches.map(({ options, ...batch }) => extended(batch, { of: options.of })) };
       }
       case 'application': {
         const { rows, transactions, failed } = await storage.application('default').inspect();

@@ -1,6 +1,7 @@
 // The next world in the making. It takes the moves that the Scheduler takes on the model, but on a
 // copy, so that the search can branch where a run cannot.
 
+import isEqual from 'fast-deep-equal';
 import { judgeOf, type Violation } from '../../properties/guarantees.ts';
 import type { Mark, Task } from '../model/observations.ts';
 import type { Request } from '../model/operations.ts';
@@ -11,7 +12,7 @@ import { lockOf, nameOf } from '../run/catalog.ts';
 import { type Focus, markEffects, stateEffects } from '../run/effects.ts';
 import type { Effect, Event } from '../run/history.ts';
 import { limitNestedJobs } from '../run/limits.ts';
-import { noteMark, sameSnapshot } from '../run/work.ts';
+import { noteMark } from '../run/work.ts';
 import { isPrivateCommand, isPrivateMark } from './independence.ts';
 import {
   copyCatalog,
@@ -279,7 +280,7 @@ export class Draft {
     if (!changed && also.length === 0) return [];
     const before = world.facts.snapshot;
     const snapshot = snapshotOf(world.state.store, world.state.now);
-    if (sameSnapshot(before, snapshot)) return [];
+    if (isEqual(before, snapshot)) return [];
     const effects = stateEffects(world.facts.catalog, before, snapshot, focus);
     this.#see({ type: 'state', actor, also, snapshot, effects });
     return effects;

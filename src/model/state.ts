@@ -1,5 +1,6 @@
 // The whole model at one moment, and the moves from it. Nothing here is changed in place.
 
+import { extended } from '../scenario/extended.ts';
 import { advance, type Cursor, cursorKey, startCursor } from './cursor.ts';
 import type { Reply, Request, Via } from './operations.ts';
 import type { Setup } from './protocol/process.ts';
@@ -38,7 +39,7 @@ export function requestOf(state: State, actor: string): Request {
 
 function moved(state: State, actor: string, from: Cursor, reply: Reply, via?: Via): State {
   const next = { cursor: advance(from, reply), sent: via && { cursor: from, via } };
-  return { ...state, actors: { ...state.actors, [actor]: next } };
+  return { ...state, actors: extended(state.actors, { [actor]: next }) };
 }
 
 /** Gives the actor its next task, or the answer to its mark. */
@@ -48,7 +49,7 @@ export function answer(state: State, actor: string, value: unknown): State {
 
 function issue(state: State, purpose: string): [State, string] {
   const number = (state.issued[purpose] ?? 0) + 1;
-  return [{ ...state, issued: { ...state.issued, [purpose]: number } }, `${purpose}/${number}`];
+  return [{ ...state, issued: extended(state.issued, { [purpose]: number }) }, `${purpose}/${number}`];
 }
 
 /**

@@ -5,6 +5,7 @@ import type { ApplicationState } from '../driver/application.ts';
 import { APPLICATION_SCHEMA, APPLICATION_STATE } from '../driver/application-schema.ts';
 import type { Database } from '../driver/api.ts';
 import type { JobReference, Snapshot, StoredBatch, StoredJob } from '../model/observations.ts';
+import { extended } from '../scenario/extended.ts';
 
 export const LARAVEL_SCHEMA = `${APPLICATION_SCHEMA}
   CREATE TABLE jobs (
@@ -72,7 +73,7 @@ export async function readPostgres(
   const { jobs, locks, failed, texts: scanned, ...plain } = rows[0] as PostgresRow;
   return {
     ...plain,
-    jobs: jobs.flatMap(({ payload, ...place }) => jobsIn(payload).map((job) => ({ ...job, place }))),
+    jobs: jobs.flatMap(({ payload, ...place }) => jobsIn(payload).map((job) => extended(job, { place }))),
     locks: locksAmong(locks),
     failed: failed.flatMap(({ payload }) => jobsIn(payload)),
     anywhere: scanned.flatMap(jobsIn),
@@ -104,10 +105,8 @@ function queuedAt(key: string, type: string, values: string[]): StoredJob[] {
   return values.flatMap((payload, index) =>
     jobsIn(payload).map((job) => {
       const attempts = Number(/"attempts":(\d+)/.exec(payload)?.[1] ?? 0);
-      return {
-        ...job,
-        place: { queue, attempts, reserved: set === 'reserved', dueAt: set ? Number(values[index + 1]) : 0 },
-      };
+      const dueAt = set ? Number(values[index + 1]) : 0;
+      return extended(job, { place: { queue, attempts, reserved: set === 'reserved', dueAt } });
     }),
   );
 }

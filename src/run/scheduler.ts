@@ -1,5 +1,6 @@
 // Moves one actor at a time, by one command or one mark, and writes down what it sees.
 
+import isEqual from 'fast-deep-equal';
 import { type Command, EPOCH } from '../gate/command.ts';
 import { EMPTY_SNAPSHOT, type Snapshot, type Task } from '../model/observations.ts';
 import type { Scenario, Settings } from '../scenario/types.ts';
@@ -10,7 +11,7 @@ import type { Effect, Event } from './history.ts';
 import { Inbox } from './inbox.ts';
 import { limitCommands, limitNestedJobs, limitStoredJobs, limitTasks } from './limits.ts';
 import type { ActorProcess, Message, Session } from './target.ts';
-import { noteMark, sameSnapshot } from './work.ts';
+import { noteMark } from './work.ts';
 
 export interface SchedulerOptions {
   /** Keep the text of each command. */
@@ -284,7 +285,7 @@ export class Scheduler {
 
     const before = this.snapshot;
     const snapshot = await this.#inspect(changed && also.length === 0 ? changed : undefined);
-    if (sameSnapshot(before, snapshot)) return [];
+    if (isEqual(before, snapshot)) return [];
     limitStoredJobs(snapshot.jobs.length);
     this.snapshot = snapshot;
     const effects = stateEffects(this.catalog, before, snapshot, focus);

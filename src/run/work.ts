@@ -1,6 +1,6 @@
 // The bookkeeping of an actor's task, shared by the scheduler and the exhaustive search.
 
-import type { Mark, Script, Snapshot } from '../model/observations.ts';
+import type { Mark, Script } from '../model/observations.ts';
 import { DEFAULT_TIMEOUT, jobOf } from '../scenario/defaults.ts';
 import { type Action, plan } from '../scenario/plan.ts';
 import type { Scenario } from '../scenario/types.ts';
@@ -86,12 +86,4 @@ function callbackActions(
   return cap && ending <= cap.waiting
     ? [...actions, ...plan(scenario, [cap.statement], `${cap.id}#${ending}`, cap)]
     : actions;
-}
-
-export function sameSnapshot(a: Snapshot, b: Snapshot): boolean {
-  return (Object.keys(a) as (keyof Snapshot)[]).every(
-    (part) =>
-      a[part] === b[part] ||
-      (a[part].length === b[part].length && JSON.stringify(a[part]) === JSON.stringify(b[part])),
-  );
 }

@@ -1,3 +1,4 @@
+import { extended } from './extended.ts';
 import type { Job, Overlap, Scenario, Settings } from './types.ts';
 
 export function settingsOf(scenario: Pick<Scenario, 'settings'> & Partial<Scenario>): Settings {
@@ -43,7 +44,7 @@ export function defaultJob(name: string): Job {
 
 export function jobOf(scenario: Scenario, name: string): Job {
   const jobs = scenario.jobs ?? {};
-  return Object.hasOwn(jobs, name) ? { ...defaultJob(name), ...jobs[name] } : defaultJob(name);
+  return Object.hasOwn(jobs, name) ? extended(defaultJob(name), jobs[name] ?? {}) : defaultJob(name);
 }
 
 /** The unique lock that a job takes, as `expect.locks` names it. */

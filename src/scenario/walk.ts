@@ -1,5 +1,6 @@
 // The traversals that validation, features and shrinking share.
 import { jobOf } from './defaults.ts';
+import { extended } from './extended.ts';
 import type { Path } from './problem.ts';
 import {
   BATCH_CALLBACKS,
@@ -133,7 +134,7 @@ function inside(statement: Statement, key: string, around: Surroundings): Surrou
 export function statementsOf(scenario: Scenario): Placed[] {
   const found: Placed[] = [];
   function place(statement: Statement, path: Path, around: Surroundings, isChainStep = false) {
-    found.push({ ...around, statement, path, isChainStep });
+    found.push({ statement, path, isChainStep, ...around });
     for (const [position, link] of 'chain' in statement ? statement.chain.entries() : []) {
       if (typeof link !== 'string') place(link, [...path, 'chain', position], around, true);
     }
@@ -143,17 +144,17 @@ export function statementsOf(scenario: Scenario): Placed[] {
   function visit(block: Statement[], base: Path, around: Surroundings) {
     for (const [index, statement] of block.entries()) place(statement, [...base, index], around);
   }
-  const outermost = { transactions: [], once: false };
+  const outermost = { transactions: [] as Connection[], once: false };
   for (const [index, request] of scenario.requests.entries()) {
-    visit(request, ['requests', index], { ...outermost, runner: 'request', handler: undefined });
+    visit(request, ['requests', index], extended(outermost, { runner: 'request', handler: undefined }));
   }
   for (const [handler, job] of Object.entries(scenario.jobs ?? {})) {
     for (const [key, block] of blocksOf(job)) {
-      visit(block, ['jobs', handler, key], {
-        ...outermost,
-        runner: key === 'do' ? 'handler' : 'callback',
-        handler,
-      });
+      visit(
+        block,
+        ['jobs', handler, key],
+        extended(outermost, { runner: key === 'do' ? 'handler' : 'callback', handler }),
+      );
     }
   }
   return found;

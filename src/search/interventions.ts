@@ -3,6 +3,7 @@
 import { effectText } from '../run/history.ts';
 import { actorsOf } from '../run/run.ts';
 import { jobOf, overlapsOf, settingsOf } from '../scenario/defaults.ts';
+import { extended } from '../scenario/extended.ts';
 import { featuresOf } from '../scenario/features.ts';
 import type { Scenario, Step } from '../scenario/types.ts';
 import { jobNamesOf, statementsOf } from '../scenario/walk.ts';
@@ -90,7 +91,7 @@ export function withSchedule(scenario: Scenario, kept: Step[], loose: Step[] = [
   const workers = Math.max(0, ...hired);
   const settings =
     workers > settingsOf(scenario).workers ? { settings: { ...scenario.settings, workers } } : {};
-  return { scenario: { ...scenario, ...settings, schedule: [...kept, ...loose] }, fixed: kept.length };
+  return { scenario: extended(scenario, { ...settings, schedule: [...kept, ...loose] }), fixed: kept.length };
 }
 
 /** Every intervention of one kind that makes sense at a point. */

@@ -1,5 +1,6 @@
 // The application's code: the statements of a request, a handler or a callback.
 
+import { extended } from '../../scenario/extended.ts';
 import type { Action, Link } from '../../scenario/plan.ts';
 import type { CallbackKind } from '../observations.ts';
 import { FAILURES } from '../operations.ts';
@@ -40,7 +41,9 @@ function* performOne(process: Process, action: Action, self: Self): Steps<unknow
   switch (action.do) {
     case 'dispatch': {
       const head = headOf(action.links, {});
-      return head && (yield* dispatch(process, { ...head, afterCommit: action.afterCommit }, action.delay));
+      return (
+        head && (yield* dispatch(process, extended(head, { afterCommit: action.afterCommit }), action.delay))
+      );
     }
     case 'push':
       return yield* queueCommand(process, { link: action.job, rest: [] });

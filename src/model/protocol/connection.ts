@@ -115,7 +115,11 @@ function* commit(process: Process, via: SqlConnection): Steps<Failure | undefine
 }
 
 /** DB::transaction(), with one attempt for each body. A store without transactions just runs the first. */
-export function* transaction<T>(process: Process, via: Via, ...bodies: (() => Steps<T>)[]): Steps<T | undefined> {
+export function* transaction<T>(
+  process: Process,
+  via: Via,
+  ...bodies: (() => Steps<T>)[]
+): Steps<T | undefined> {
   for (const body of bodies) {
     if (via === 'redis') return yield* body();
     yield* begin(process, via);

@@ -1,5 +1,6 @@
 // From dispatch() to the push: the unique lock, and the wait for a commit.
 
+import { extended } from '../../scenario/extended.ts';
 import type { Link } from '../../scenario/plan.ts';
 import type { Command, Envelope } from '../operations.ts';
 import { execute } from './connection.ts';
@@ -88,7 +89,7 @@ export function* dispatch(process: Process, command: Command, delay?: number): S
   }
 
   const lockOwner = process.behaviour.jobCarriesLockOwner ? owner : undefined;
-  const locked = { ...command, lockOwner };
+  const locked = extended(command, { lockOwner });
   process.context = { key: lock.key, owner: lockOwner };
   const failure = yield* attempt(queueCommand(process, locked, delay));
   if (!failure || process.behaviour.failedPushUnlocks) process.context = undefined;

@@ -34,7 +34,12 @@ function* pick(process: Process, queue: string, began: number | undefined, picke
     yield* execute(process, queueOn, { op: 'migrate', queue, from, now: began ?? (yield* now()) });
   }
   const time = began ?? (yield* now());
-  const delivery = yield* execute(process, queueOn, { op: 'reserve', queue, now: time, until: time + retryAfter });
+  const delivery = yield* execute(process, queueOn, {
+    op: 'reserve',
+    queue,
+    now: time,
+    until: time + retryAfter,
+  });
   picked.delivery = delivery;
   if (!delivery || queueOn === 'redis') return;
   const until = (began ?? (yield* now())) + retryAfter;

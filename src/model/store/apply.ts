@@ -1,6 +1,6 @@
 // The store's one entry point, and what others can see of it.
 
-import type { JobReference, Snapshot } from '../observations.ts';
+import type { JobReference, Snapshot, StoredJob } from '../observations.ts';
 import type { Envelope, Operation, Reply } from '../operations.ts';
 import { applyToQueue, clearQueue, type QueueContext } from './queue.ts';
 import { applyToApplication, applyToLedger, applyToLocks } from './records.ts';
@@ -63,12 +63,15 @@ export function referenceTo({ link, copy, batch }: Envelope): JobReference {
   return { job: link.id, copy, batch };
 }
 
+export function storedJob({ link, copy, batch }: Envelope, place: StoredJob['place']): StoredJob {
+  return { job: link.id, copy, batch, place };
+}
+
 export function snapshotOf(store: Store, now: number): Snapshot {
   return {
-    jobs: committed(store, 'jobs').map(({ envelope, queue, attempts, place, dueAt }) => ({
-      ...referenceTo(envelope),
-      place: { queue, attempts, reserved: place === 'reserved', dueAt },
-    })),
+    jobs: committed(store, 'jobs').map(({ envelope, queue, attempts, place, dueAt }) =>
+      storedJob(envelope, { queue, attempts, reserved: place === 'reserved', dueAt }),
+    ),
     locks: committed(store, 'locks')
       .filter(({ expiresAt = Infinity }) => expiresAt > now)
       .map(({ key }) => key),

@@ -1,6 +1,7 @@
 // The two kinds of queue. In a table, the first row that is due is next, and a reservation is its row.
 // In Redis, due jobs move to the back of a list, and a reservation is a member of a sorted set.
 
+import { extended } from '../../scenario/extended.ts';
 import type { Delivery, InnerOperation, OperatorOperation, QueueOperation, Reply } from '../operations.ts';
 import {
   heldByAnother,
@@ -42,13 +43,13 @@ function findReservation(
   context: QueueContext,
 ): Row<QueuedJob> | undefined {
   if (context.keepsPlace) return visible(session, 'jobs').find(({ data }) => data.id === delivery.receipt);
-  return findMember(session, { ...delivery, place: 'reserved' }, context);
+  return findMember(session, { place: 'reserved', ...delivery }, context);
 }
 
 function add(session: Session, job: Omit<QueuedJob, 'id'>, context: QueueContext): void {
   const same = context.keepsPlace || job.place === 'ready' ? undefined : findMember(session, job, context);
   if (same) replace(session, 'jobs', same);
-  insert(session, 'jobs', { ...job, id: context.keepsPlace ? context.newId(job.envelope.copy) : '' });
+  insert(session, 'jobs', extended(job, { id: context.keepsPlace ? context.newId(job.envelope.copy) : '' }));
 }
 
 function reserve(session: Session, queue: string, now: number, until: number, context: QueueContext) {

@@ -1,6 +1,7 @@
 // Locks, batches, failed jobs and the application's rows.
 // Each function returns nothing while it has to wait for another connection's row lock.
 
+import { extended } from '../../scenario/extended.ts';
 import type { ApplicationOperation, Batch, LedgerOperation, LockOperation, Reply } from '../operations.ts';
 import { insert, mustWait, replace, type Session, visible } from './tables.ts';
 import { raise } from './transactions.ts';
@@ -47,13 +48,12 @@ function changed(batch: Batch, operation: LedgerOperation): Batch | undefined {
       const { pending, failed, counted = [], failedCopies = [] } = batch;
       // A failed job stays pending.
       if (!operation.succeeded)
-        return { ...batch, failed: failed + 1, failedCopies: [...new Set([...failedCopies, copy])] };
-      return {
-        ...batch,
+        return extended(batch, { failed: failed + 1, failedCopies: [...new Set([...failedCopies, copy])] });
+      return extended(batch, {
         pending: pending - 1,
         counted: once ? [...counted, copy] : undefined,
         failedCopies: failedCopies.filter((each) => each !== copy),
-      };
+      });
     }
     case 'cancelBatch':
       return { ...batch, cancelled: true, finished: true };

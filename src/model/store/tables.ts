@@ -1,6 +1,7 @@
 // Tables as Postgres keeps them at READ COMMITTED: row versions, row locks and savepoints.
 // Redis is the same thing with no transaction ever open.
 
+import { extended } from '../../scenario/extended.ts';
 import type { Batch, Envelope, FailedJob } from '../operations.ts';
 
 export interface QueuedJob {
@@ -133,12 +134,12 @@ export function replace<T extends Table>(
   data?: Records[T],
 ): void {
   const stamp = stampOf(session);
-  const oldVersion = stamp ? [{ ...row, removed: stamp }] : [];
+  const oldVersion = stamp ? [extended(row, { removed: stamp })] : [];
   splice(session, table, row, data ? [...oldVersion, { data, created: stamp }] : oldVersion);
 }
 
 export function lockRow<T extends Table>(session: Session, table: T, row: Row<Records[T]>): void {
-  if (!row.locked) splice(session, table, row, [{ ...row, locked: stampOf(session) }]);
+  if (!row.locked) splice(session, table, row, [extended(row, { locked: stampOf(session) })]);
 }
 
 /** Keeps or undoes all that the session did under `depth` savepoints or more. */
@@ -165,6 +166,6 @@ export function setTransaction(session: Session, transaction: OpenTransaction | 
   const { [session.name]: _old, ...others } = session.store.open;
   session.store = {
     ...session.store,
-    open: transaction ? { ...others, [session.name]: transaction } : others,
+    open: transaction ? extended(others, { [session.name]: transaction }) : others,
   };
 }
