@@ -6,7 +6,8 @@ import type { Snapshot, StoredJob } from '../src/model/observations.ts';
 function jobView({ job, place }: StoredJob, now: number): string {
   if (!place) return job;
   const { queue, attempts, reserved, dueAt } = place;
-  return JSON.stringify([job, queue, attempts, dueAt > now && [reserved, dueAt]]);
+  // The queue's length tells where its name ends.
+  return `${attempts} ${dueAt > now && `${reserved},${dueAt}`} ${queue.length} ${queue} ${job}`;
 }
 
 /** For a target that cannot tell how a job is stored, only the payloads that exist are compared. */

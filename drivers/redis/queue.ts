@@ -72,21 +72,24 @@ export const redisQueue: Part<Queue<string>> = {
     delete: ({ queue, receipt }) => redis.zrem(keysOf(prefix, queue)[2], receipt),
 
     async inspect(queues) {
-      const read = async (queue: string): Promise<QueuedJob[]> => {
-        const [ready = [], ...sets] = (await redis.eval(INSPECT, 3, ...keysOf(prefix, queue))) as string[][];
-        const waiting = sets.flatMap((set, index) =>
-          set.flatMap((entry, at) =>
-            at % 2 === 0
-              ? { queue, ...parseEntry(entry), reserved: index === 1, dueAt: Number(set[at + 1]) }
-              : [],
-          ),
-        );
-        return [
-          ...ready.map((entry) => ({ queue, ...parseEntry(entry), reserved: false, dueAt: 0 })),
-          ...waiting,
-        ];
-      };
-      return (await Promise.all(queues.map(read))).flat();
+      const stored = await Promise.all(
+        queues.map((queue) => redis.eval(INSPECT, 3, ...keysOf(prefix, queue))),
+      );
+      const jobs: QueuedJob[] = [];
+      for (const [position, queue] of queues.entries()) {
+        const [ready = [], ...sets] = stored[position] as string[][];
+        for (const entry of ready) jobs.push({ queue, ...parseEntry(entry), reserved: false, dueAt: 0 });
+        for (const [index, set] of sets.entries()) {
+          for (let at = 0; at < set.length; at += 2)
+            jobs.push({
+              queue,
+              ...parseEntry(set[at] ?? ''),
+              reserved: index === 1,
+              dueAt: Number(set[at + 1]),
+            });
+        }
+      }
+      return jobs;
     },
   }),
 };

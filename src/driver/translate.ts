@@ -49,22 +49,27 @@ function listOf<T>(value: T[], source: string): T[] {
 /** Remembers what one run has handed to the driver. */
 export class Translator {
   readonly #texts = new Map<string, Envelope | BatchOptions>();
+  readonly #encoded = new Map<Envelope | BatchOptions, string>();
   readonly #queues = new Set<string>();
   readonly #lockKeys = new Set<string>();
 
   #encode(value: Envelope | BatchOptions): string {
-    const text = JSON.stringify(value);
-    this.#texts.set(text, value);
+    let text = this.#encoded.get(value);
+    if (text === undefined) {
+      this.#encoded.set(value, (text = JSON.stringify(value)));
+      this.#texts.set(text, value);
+    }
     return text;
   }
 
   #decode(text: string): unknown {
+    const value = this.#texts.get(text);
     ensure(
-      this.#texts.has(text),
+      value !== undefined,
       'the driver returned a payload that is not byte for byte one that it was given',
       text,
     );
-    return this.#texts.get(text);
+    return value;
   }
 
   #reserved({ envelope, queue, attempts, receipt }: Delivery): Reserved {

@@ -1,8 +1,7 @@
 import { answered, type Outcome, type Request, type Session } from '../session.ts';
 import { Splitter } from '../splitter.ts';
 import type { Backend } from './backend.ts';
-import { objection } from './guard.ts';
-import { isCommit, isHousekeeping, mayWrite, statementsOf, type Words } from './sql.ts';
+import type { Reading } from './reading.ts';
 import type { PostgresUpstream } from './upstream.ts';
 import {
   asksForEncryption,
@@ -20,7 +19,6 @@ const INSUFFICIENT_RESOURCES = '53000';
 const INSUFFICIENT_PRIVILEGE = '42501';
 // Laravel tells lost connections and deadlocks by their messages. This one looks like neither.
 const REFUSED = 'queuecheck refused this statement';
-const SESSION_LOCK = /advisory_lock/i;
 
 /** SQL that a group of messages runs, with the body of its Bind message, if any. */
 interface Execution {
@@ -83,7 +81,7 @@ export class PostgresSession implements Session {
 
   #request(group: Buffer): Request {
     const messages = messagesOf(group);
-    const executions = messages.flatMap((message) => this.#track(message) ?? []);
+    const executions = messages.map((message) => this.#track(message)).filter((each) => each !== undefined);
     const text = () => executions.map((execution) => this.#text(execution)).join('; ');
     const ending = messages.at(-1)?.type;
     if (ending === 'X') return { ...answered(Buffer.alloc(0)), last: true };
@@ -91,20 +89,14 @@ export class PostgresSession implements Session {
       return this.#stop(text(), 'the gate does not support Flush (as cursors use it) or FunctionCall');
     }
 
-    const statements = executions.flatMap(({ sql }) => statementsOf(sql));
-    for (const words of statements) {
-      const reason = objection(words, this.#upstream.schemas);
-      if (reason) return this.#stop(text(), reason);
-      if (words[0] === 'deallocate') this.#prepared.delete(words.at(-1) ?? '');
+    const readings = executions.map(({ sql }) => this.#upstream.read(sql));
+    for (const { objection, deallocates } of readings) {
+      if (objection) return this.#stop(text(), objection);
+      for (const name of deallocates) this.#prepared.delete(name);
     }
-    const run = () =>
-      this.#run(
-        group,
-        statements,
-        executions.some(({ sql }) => SESSION_LOCK.test(sql)),
-      );
-    if (statements.every(isHousekeeping)) return { run };
-    return { run, step: { text, refuse: () => this.#refuse(statements) } };
+    const run = () => this.#run(group, readings);
+    if (readings.every(({ isHousekeeping }) => isHousekeeping)) return { run };
+    return { run, step: { text, refuse: () => this.#refuse(readings) } };
   }
 
   /** Follows prepared statements and portals, and gives what the message executes. */
@@ -130,17 +122,20 @@ export class PostgresSession implements Session {
     return undefined;
   }
 
-  async #run(group: Buffer, statements: Words[], takesSessionLock: boolean): Promise<Outcome> {
+  async #run(group: Buffer, readings: Reading[]): Promise<Outcome> {
     const backend = this.#backend ?? (await this.#borrow());
     this.#upstream.used = true;
-    backend.tookSessionLock ||= takesSessionLock;
+    backend.tookSessionLock ||= readings.some(({ takesSessionLock }) => takesSessionLock);
     const reply = await backend.run(group);
-    const mayHaveWritten = this.#mayHaveWritten || statements.some(mayWrite);
+    const mayWrite = readings.some((reading) => reading.mayWrite);
+    const mayHaveWritten = this.#mayHaveWritten || mayWrite;
     this.#mayHaveWritten = mayHaveWritten && backend.status !== 'I';
     if (!mayHaveWritten) return { reply };
+    const commits = readings.some((reading) => reading.commits);
     // Among several statements, a COMMIT may have succeeded whatever came after it.
-    if (statements.length > 1 && statements.some(isCommit)) return { reply, applied: true };
-    const visible = statements.some(isCommit) || (backend.status === 'I' && statements.some(mayWrite));
+    if (commits && readings.reduce((sum, { statements }) => sum + statements, 0) > 1)
+      return { reply, applied: true };
+    const visible = commits || (backend.status === 'I' && mayWrite);
     return { reply, applied: visible && !hasError(reply) };
   }
 
@@ -153,8 +148,8 @@ export class PostgresSession implements Session {
   }
 
   /** The client sees no ParseComplete, so it knows that a Parse in the group was not carried out. */
-  async #refuse(statements: Words[]): Promise<Outcome> {
-    if (statements.some(isCommit)) await this.#backend?.rollBack();
+  async #refuse(readings: Reading[]): Promise<Outcome> {
+    if (readings.some(({ commits }) => commits)) await this.#backend?.rollBack();
     return { reply: errorReply(INSUFFICIENT_RESOURCES, REFUSED, this.#status) };
   }
 

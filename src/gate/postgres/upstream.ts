@@ -7,6 +7,7 @@ import { type Ask, asker, connectPostgres, type Login } from './connect.ts';
 import { Emptier } from './emptier.ts';
 import type { Schemas } from './guard.ts';
 import { LockWatch } from './locks.ts';
+import { type Reader, readerFor } from './reading.ts';
 import { PostgresSession } from './session.ts';
 import { startupReply } from './wire.ts';
 
@@ -28,7 +29,7 @@ const SETTINGS = {
 /** The gate's side of a Postgres server: a pool of backends, and a connection for its own queries. */
 export class PostgresUpstream {
   readonly describe: Describe;
-  readonly schemas: Schemas;
+  readonly read: Reader;
   readonly greeting: Buffer;
   readonly locks: LockWatch;
   /** Whether any client has run a statement since the last reset. */
@@ -69,7 +70,7 @@ export class PostgresUpstream {
     openBackend: () => Promise<Backend>,
   ) {
     this.describe = describe;
-    this.schemas = schemas;
+    this.read = readerFor(schemas);
     this.greeting = startupReply(login.parameters);
     this.#admin = login.client;
     this.#ask = asker(login.client);

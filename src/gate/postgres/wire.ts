@@ -7,6 +7,7 @@ const SSL_REQUEST = 80_877_103;
 const GSS_REQUEST = 80_877_104;
 /** Query, Sync, Flush, FunctionCall and Terminate: after these, a client may wait. */
 const GROUP_ENDS = new Set(Buffer.from('QSHFX'));
+const ERROR_RESPONSE = 'E'.charCodeAt(0);
 const READY_FOR_QUERY = 'Z'.charCodeAt(0);
 
 export interface Message {
@@ -47,10 +48,14 @@ export function asksForEncryption(packet: Buffer): boolean {
   return code === SSL_REQUEST || code === GSS_REQUEST;
 }
 
+function endOfMessage(whole: Buffer, at: number): number {
+  return at + 1 + whole.readInt32BE(at + 1);
+}
+
 export function messagesOf(group: Buffer): Message[] {
   const messages: Message[] = [];
   for (let at = 0; at < group.length; ) {
-    const end = at + 1 + group.readInt32BE(at + 1);
+    const end = endOfMessage(group, at);
     messages.push({ type: String.fromCharCode(group.readUInt8(at)), body: group.subarray(at + HEADER, end) });
     at = end;
   }
@@ -83,8 +88,17 @@ export function statusOf(reply: Buffer): string {
   return reply.toString('latin1', reply.length - 1);
 }
 
+/** The body of a reply's error. Every reply is searched, so the other messages are not taken apart. */
+function errorBodyIn(reply: Buffer): Buffer | undefined {
+  for (let at = 0, end; at < reply.length; at = end) {
+    end = endOfMessage(reply, at);
+    if (reply[at] === ERROR_RESPONSE) return reply.subarray(at + HEADER, end);
+  }
+  return undefined;
+}
+
 export function hasError(reply: Buffer): boolean {
-  return messagesOf(reply).some(({ type }) => type === 'E');
+  return errorBodyIn(reply) !== undefined;
 }
 
 function encode(type: string, body: string | Buffer): Buffer {
@@ -121,9 +135,8 @@ export function startupReply(parameters: ReadonlyMap<string, string>): Buffer {
 }
 
 export function errorIn(reply: Buffer): { code: string; message: string } | undefined {
-  const error = messagesOf(reply).find(({ type }) => type === 'E');
-  if (!error) return undefined;
-  const fields = error.body.toString().split('\0');
+  const fields = errorBodyIn(reply)?.toString().split('\0');
+  if (!fields) return undefined;
   const field = (tag: string) => fields.find((each) => each.startsWith(tag))?.slice(1) ?? '';
   return { code: field('C'), message: field('M') };
 }

@@ -22,6 +22,8 @@ const KEYLESS = new Set([
   'script load',
 ]);
 
+const WITH_SUBCOMMANDS = new Set(['client', 'script']);
+
 /** Why a command may not run under this prefix, if it may not. `name` is in lower case. */
 export function objection(name: string, args: string[], prefix: string): string | undefined {
   if (name.endsWith('subscribe') || name === 'monitor') return 'the gate does not support subscriptions';
@@ -30,7 +32,7 @@ export function objection(name: string, args: string[], prefix: string): string 
 }
 
 function staysInside(name: string, args: string[], prefix: string): boolean {
-  if (KEYLESS.has(name) || KEYLESS.has(`${name} ${args[0]?.toLowerCase()}`)) return true;
+  if (KEYLESS.has(WITH_SUBCOMMANDS.has(name) ? `${name} ${args[0]?.toLowerCase()}` : name)) return true;
   const inside = (key: string | undefined) => key?.startsWith(prefix) === true;
   switch (name) {
     case 'select':
