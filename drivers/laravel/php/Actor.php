@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Queuecheck;
 
-use Carbon\CarbonInterface;
 use Illuminate\Bus\BatchRepository;
 use Illuminate\Bus\DatabaseBatchRepository;
 use Illuminate\Database\DatabaseTransactionsManager;
@@ -76,8 +75,7 @@ final class Actor
 
     private function replaceTimeAndChance(): void
     {
-        $clock = $this->order['clock'];
-        Carbon::setTestNow(static fn (CarbonInterface $real): CarbonInterface => $real->setTimestamp((int) file_get_contents($clock)));
+        Carbon::setTestNow((new Clock($this->order['clock']))->now(...));
         Str::createUuidsUsing(
             fn (): UuidInterface => Uuid::fromString(sprintf('%08x-0000-4000-8000-%012x', $this->serial, ++$this->idsMade)),
         );
