@@ -1,5 +1,6 @@
 // The states in which the model can be once it has accounted for one more event of a history.
 
+import isEqual from 'fast-deep-equal';
 import type { Mark, Snapshot } from '../src/model/observations.ts';
 import type { Operation } from '../src/model/operations.ts';
 import {
@@ -32,6 +33,14 @@ function markKey(mark: Mark): string {
         ? `call ${mark.name}`
         : mark.mark;
   return `${mark.mark} ${mark.job} ${'attempts' in mark ? mark.attempts : ''}${'outcome' in mark ? mark.outcome : ''}`;
+}
+
+/** What a callback sees is compared as far as the target tells it. */
+function isSameMark(model: Mark, target: Mark): boolean {
+  if (markKey(model) !== markKey(target)) return false;
+  if (model.mark !== 'callback' || target.mark !== 'callback' || !target.sees) return true;
+  const { failedIds = model.sees?.failedIds, ...counts } = target.sees;
+  return isEqual({ failedIds, ...counts }, model.sees);
 }
 
 /** It opens or ends a transaction in which no row is touched. */
@@ -127,11 +136,7 @@ export class Explainer {
       case 'done':
         for (const at of this.#unseen(state, event.actor)) {
           const request = requestOf(at, event.actor);
-          if (
-            event.type === 'mark' &&
-            request.ask === 'mark' &&
-            markKey(request.mark) === markKey(event.mark)
-          ) {
+          if (event.type === 'mark' && request.ask === 'mark' && isSameMark(request.mark, event.mark)) {
             yield answer(at, event.actor, event.script);
           } else if (event.type === 'done' && request.ask === 'task' && request.threw === event.threw) {
             yield event.exits ? killed(at, event.actor) : at;

@@ -44,7 +44,7 @@ export type Mark =
   /** An operator's command begins, and lasts until its statement returns. */
   | { mark: 'operate'; action: string }
   /** `of` is the plan's id of a batch, a chain or a job. `batch` is the stored batch. The answer is its Script. */
-  | { mark: 'callback'; kind: CallbackKind; of: string; batch?: string };
+  | { mark: 'callback'; kind: CallbackKind; of: string; batch?: string; sees?: SeenBatch };
 
 /** The answer to a mark: what one run of a handler or a callback does. */
 export interface Script {
@@ -74,6 +74,12 @@ export interface BatchCounts {
   cancelled: boolean;
   /** Its last job succeeded or it was cancelled, and it has not grown since. */
   finished: boolean;
+}
+
+/** The batch that a callback is handed. It is for conformance alone: `explore` does not keep it apart. */
+export interface SeenBatch extends BatchCounts {
+  /** How many jobs it lists as failed. Absent for a target that keeps no such list. */
+  failedIds?: number;
 }
 
 export interface StoredBatch extends BatchCounts {

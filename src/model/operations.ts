@@ -65,7 +65,7 @@ export interface Batch extends BatchCounts {
   options: BatchOptions;
   /** The copies that have succeeded, where each is counted once. */
   counted?: string[];
-  /** The copies that have failed, and have not succeeded since. */
+  /** The copies that have failed, and have not succeeded since. A driver keeps no such list. */
   failedCopies?: string[];
 }
 

@@ -21,6 +21,16 @@ const mark = z.discriminatedUnion('mark', [
     kind: z.enum(['then', 'catch', 'finally', 'progress', 'failed']),
     of: z.string(),
     batch,
+    sees: z
+      .object({
+        total: z.number(),
+        pending: z.number(),
+        failed: z.number(),
+        cancelled: z.boolean(),
+        finished: z.boolean(),
+        failedIds: z.number().optional(),
+      })
+      .optional(),
   }),
 ]);
 

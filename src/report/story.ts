@@ -2,7 +2,7 @@
 
 import { triesOf } from '../../properties/learn.ts';
 import { EPOCH } from '../gate/command.ts';
-import type { Mark, Snapshot } from '../model/observations.ts';
+import type { Mark, SeenBatch, Snapshot } from '../model/observations.ts';
 import { type Catalog, callbackName, nameOf } from '../run/catalog.ts';
 import type { Effect, EffectKind, Event } from '../run/history.ts';
 
@@ -32,9 +32,15 @@ function effectPhrase({ kind, subject }: Effect, form: 0 | 1 = 0): string {
   return `${VERBS[kind][form]} ${subject}`.trimEnd();
 }
 
+function countWords({ total, pending, failed, failedIds, cancelled, finished }: SeenBatch): string {
+  const listed = failedIds === undefined || failedIds === failed ? '' : ` with ${failedIds} listed`;
+  return `total ${total}, pending ${pending}, failed ${failed}${listed}${cancelled ? ', cancelled' : ''}${finished ? ', finished' : ''}`;
+}
+
 /** Any mark in words, for saying where a target and the model part. */
 export function markPhrase(catalog: Catalog, mark: Mark): string {
-  if (mark.mark === 'callback') return `calls ${callbackName(catalog, mark)}`;
+  if (mark.mark === 'callback')
+    return `calls ${callbackName(catalog, mark)}${mark.sees ? `, which sees ${countWords(mark.sees)}` : ''}`;
   if (mark.mark === 'returned') return 'returns from its statement';
   if (mark.mark === 'call') return `calls ${mark.name}`;
   if (mark.mark === 'sleep') return `sleeps ${mark.seconds} s`;
@@ -144,10 +150,7 @@ export function stateWords(
         : 'ready';
     return `${nameOf(catalog, job)} (on ${place.queue}, ${wait}, attempts ${place.attempts})`;
   });
-  const batches = snapshot.batches.map(
-    ({ of, total, pending, failed, cancelled, finished }) =>
-      `${nameOf(catalog, of)} (total ${total}, pending ${pending}, failed ${failed}${cancelled ? ', cancelled' : ''}${finished ? ', finished' : ''})`,
-  );
+  const batches = snapshot.batches.map((batch) => `${nameOf(catalog, batch.of)} (${countWords(batch)})`);
   return {
     jobs: words('queued jobs', jobs),
     locks: words('locks', snapshot.locks),

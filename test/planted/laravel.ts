@@ -123,4 +123,23 @@ export const LARAVEL_BUGS: Bug[] = [
     file: 'Queue/DatabaseQueue.php',
     edits: [["'reserved_at' => $job->touch(),", "'reserved_at' => $job->reserved_at ?? $job->touch(),"]],
   },
+  {
+    name: 'callback-gets-stale-batch',
+    target: 'laravel-redis',
+    needs: [],
+    file: 'Bus/Batch.php',
+    edits: [['$batch = $this->fresh();', '$batch = $this;']],
+  },
+  {
+    name: 'success-keeps-failed-id',
+    target: 'laravel-redis',
+    needs: [],
+    file: 'Bus/DatabaseBatchRepository.php',
+    edits: [
+      [
+        'json_encode(array_values(array_diff((array) json_decode($batch->failed_job_ids, true), [$jobId])))',
+        '$batch->failed_job_ids',
+      ],
+    ],
+  },
 ];

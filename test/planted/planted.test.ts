@@ -74,5 +74,7 @@ describeWith(['redis', 'postgres', 'php12'], "a bug in a copy of Laravel's sourc
     'rollback-keeps-unique-lock',
     'release-frees-unique-lock',
     'pop-without-lock',
+    'callback-gets-stale-batch',
+    'success-keeps-failed-id',
   ])('is caught: %s', catches);
 });

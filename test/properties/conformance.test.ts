@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { findMismatch, switchesThatExplain } from '../../properties/conformance.ts';
-import type { Snapshot } from '../../src/model/observations.ts';
+import type { SeenBatch, Snapshot } from '../../src/model/observations.ts';
 import type { Event, History } from '../../src/run/history.ts';
 import { parseScenario } from '../../src/scenario/read.ts';
 import type { Trial } from '../../src/search/trial.ts';
@@ -17,12 +17,21 @@ const inState =
     return changed ? [{ ...event, snapshot: { ...event.snapshot, ...changed } }] : undefined;
   };
 
+const inSight =
+  (change: (sees: SeenBatch) => Partial<SeenBatch>): Tampering =>
+  (event) => {
+    if (event.type !== 'mark' || event.mark.mark !== 'callback' || !event.mark.sees) return undefined;
+    return [{ ...event, mark: { ...event.mark, sees: { ...event.mark.sees, ...change(event.mark.sees) } } }];
+  };
+
 const TAMPERINGS: Record<string, Tampering> = {
   'a mark dropped': (event) => (event.type === 'mark' ? [] : undefined),
   'a callback fired again': (event) =>
     event.type === 'mark' && event.mark.mark === 'callback' && event.mark.kind === 'finally'
       ? [event, event]
       : undefined,
+  'a callback that sees other counts': inSight(({ total }) => ({ total: total + 100 })),
+  'a callback that sees other failed jobs': inSight(() => ({ failedIds: 100 })),
   'an attempt miscounted': (event) =>
     event.type === 'mark' && event.mark.mark === 'take'
       ? [{ ...event, mark: { ...event.mark, attempts: event.mark.attempts + 1 } }]

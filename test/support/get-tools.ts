@@ -11,7 +11,7 @@ import { NODE_24, TOOLS, useTools } from './tools.ts';
 
 async function install(tool: string, condaPackage: string): Promise<void> {
   const folder = join(TOOLS, tool);
-  console.log(`Installing ${condaPackage} from conda-forge into ${folder}.`);
+  console.error(`Installing ${condaPackage} from conda-forge into ${folder}.`);
   await removeFolder(folder);
   const channel = ['--override-channels', '--channel', 'conda-forge'];
   const { ok, output } = await runProgram('micromamba', [

@@ -17,7 +17,15 @@ final class Callback
     public function __invoke(Batch|Throwable|null $subject = null): void
     {
         $batch = $subject instanceof Batch ? $subject : null;
-        $script = Channel::mark('callback', kind: $this->kind, of: $this->of, batch: $batch?->id)['script'];
+        $sees = $batch === null ? null : [
+            'total' => $batch->totalJobs,
+            'pending' => $batch->pendingJobs,
+            'failed' => $batch->failedJobs,
+            'cancelled' => $batch->cancelled(),
+            'finished' => $batch->finished(),
+            'failedIds' => count($batch->failedJobIds),
+        ];
+        $script = Channel::mark('callback', kind: $this->kind, of: $this->of, batch: $batch?->id, sees: $sees)['script'];
         (new Actions(batch: $batch))->perform($script['actions']);
     }
 }

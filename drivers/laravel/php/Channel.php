@@ -49,11 +49,12 @@ final class Channel
     /**
      * Reports a mark, and waits until the scheduler lets this actor go on.
      *
+     * @param string|int|array<string, int|bool>|null ...$fields
      * @return array<string, mixed>
      */
-    public static function mark(string $mark, string|int|null ...$fields): array
+    public static function mark(string $mark, string|int|array|null ...$fields): array
     {
-        $given = array_filter($fields, static fn (string|int|null $value): bool => $value !== null);
+        $given = array_filter($fields, static fn (mixed $value): bool => $value !== null);
         self::$actor->send(['type' => 'mark', 'mark' => ['mark' => $mark, ...$given]]);
 
         return self::$actor->receive();

@@ -2,7 +2,7 @@
 
 import { extended } from '../../scenario/extended.ts';
 import type { Action, Link } from '../../scenario/plan.ts';
-import type { CallbackKind } from '../observations.ts';
+import type { CallbackKind, SeenBatch } from '../observations.ts';
 import { FAILURES } from '../operations.ts';
 import { addToBatch, cancelBatch, dispatchBatch, findBatch } from './batch.ts';
 import { execute, transaction } from './connection.ts';
@@ -26,8 +26,14 @@ export function* perform(process: Process, actions: Action[], self: Self = {}): 
   }
 }
 
-export function* runCallback(process: Process, kind: CallbackKind, of: string, batch?: BatchHandle): Steps {
-  const script = yield* report({ mark: 'callback', kind, of, batch: batch?.id });
+export function* runCallback(
+  process: Process,
+  kind: CallbackKind,
+  of: string,
+  batch?: BatchHandle,
+  sees?: SeenBatch,
+): Steps {
+  const script = yield* report({ mark: 'callback', kind, of, batch: batch?.id, sees });
   yield* perform(process, script?.actions ?? [], { batch });
 }
 

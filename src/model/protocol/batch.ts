@@ -16,7 +16,7 @@ export interface LookUp<D extends Detail = Detail> {
   detail?: D;
 }
 
-/** All that the protocol gets to see of a batch. The exhaustive search relies on it to forget the rest. */
+/** All of a batch that the protocol may act on. The exhaustive search relies on it to forget the rest. */
 export function seenBy<D extends Detail>({ detail }: LookUp<D>, batch: Batch | undefined) {
   if (!batch) return undefined;
   const { id, options } = batch;
@@ -66,9 +66,13 @@ export function* dispatchBatch(
 function* fire(process: Process, kind: CallbackKind, { id, options }: BatchHandle): Steps {
   const { of, chain, allowFailures } = options;
   const next = kind === 'finally' ? options.next : undefined;
-  const batch = yield* findBatch(process, id, next && 'cancelled');
-  if (!batch) return;
-  yield* attempt(process.runCallback(kind, of, batch));
+  const lookUp: LookUp<'cancelled'> = { op: 'findBatch', id, detail: next && 'cancelled' };
+  const record = yield* execute(process, process.behaviour.ledgerOn, lookUp);
+  const batch = seenBy(lookUp, record);
+  if (!record || !batch) return;
+  const { total, pending, failed, cancelled, finished, failedCopies } = record;
+  const sees = { total, pending, failed, cancelled, finished, failedIds: failedCopies?.length };
+  yield* attempt(process.runCallback(kind, of, batch, sees));
   if (kind === 'catch' && chain && !allowFailures) yield* attempt(process.runCallback(kind, chain));
   if (next && !batch.cancelled) yield* attempt(queueCommand(process, next));
 }

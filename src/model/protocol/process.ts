@@ -2,7 +2,7 @@
 
 import type { Settings } from '../../scenario/types.ts';
 import type { Behaviour, Undecided } from '../behaviour.ts';
-import type { CallbackKind, Mark, Script } from '../observations.ts';
+import type { CallbackKind, Mark, Script, SeenBatch } from '../observations.ts';
 import {
   type Batch,
   type Envelope,
@@ -45,7 +45,7 @@ export interface TransactionRecord {
 
 /** Where the framework calls back into the application, which calls the framework in turn. */
 interface Reentry {
-  runCallback(kind: CallbackKind, of: string, batch?: BatchHandle): Steps;
+  runCallback(kind: CallbackKind, of: string, batch?: BatchHandle, sees?: SeenBatch): Steps;
   /** A job on the sync queue. */
   runAtOnce(envelope: Envelope): Steps;
 }

@@ -80,6 +80,7 @@ export function applyToLedger(session: Session, operation: LedgerOperation): Rep
       failed: 0,
       cancelled: false,
       finished: false,
+      failedCopies: [],
     });
     return {};
   }
