@@ -27,6 +27,8 @@ const SINCE_VERSION = {
   reserveErrorFailsJob: '12.54.0',
   /** An until-processing job that does not carry its lock's owner frees the lock on its first attempt only. */
   unlocksOnFirstAttemptOnly: '13.5.0',
+  /** If the rollback after a timeout fails, it is tried once more. */
+  timeoutRollsBackAgain: '13.6.0',
   /** Reconnecting runs the rollback callbacks of transactions that Laravel had lost track of. */
   reconnectDiscardsCallbacks: '13.17.0',
   /** A rollback also runs the rollback callbacks of the savepoints that were committed inside it. */

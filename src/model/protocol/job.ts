@@ -68,8 +68,8 @@ export function* failJob(process: Process, job: Job, timedOut = false): Steps {
   if (job.deleted) return;
   if (timedOut && process.behaviour.timeoutRollsBack) {
     // The batch repository tries first, for a job that could be in a batch, and swallows its errors.
-    if (link.kind === 'job' && !link.as) yield* attempt(rollBack(process, 'default', true));
-    yield* rollBack(process, 'default', true);
+    const failure = link.kind === 'job' && !link.as && (yield* attempt(rollBack(process, 'default', true)));
+    if (!failure || process.behaviour.timeoutRollsBackAgain) yield* rollBack(process, 'default', true);
   }
   try {
     yield* deleteJob(process, job);
