@@ -35,9 +35,11 @@ function markKey(mark: Mark): string {
   return `${mark.mark} ${mark.job} ${'attempts' in mark ? mark.attempts : ''}${'outcome' in mark ? mark.outcome : ''}`;
 }
 
-/** What a callback sees is compared as far as the target tells it. */
+/** A worker's alarm and what a callback sees are compared as far as the target tells them. */
 function isSameMark(model: Mark, target: Mark): boolean {
   if (markKey(model) !== markKey(target)) return false;
+  if (model.mark === 'take' && target.mark === 'take')
+    return (target.timeout ?? model.timeout) === model.timeout;
   if (model.mark !== 'callback' || target.mark !== 'callback' || !target.sees) return true;
   const { failedIds = model.sees?.failedIds, ...counts } = target.sees;
   return isEqual({ failedIds, ...counts }, model.sees);

@@ -23,8 +23,8 @@ export interface JobReference {
 export type CallbackKind = 'then' | 'catch' | 'finally' | 'progress' | 'failed';
 
 export type Mark =
-  /** A worker has reserved a job and is about to process it. */
-  | ({ mark: 'take'; attempts: number } & JobReference)
+  /** A worker has reserved a job and is about to process it. `timeout` is its alarm, and 0 is none. */
+  | ({ mark: 'take'; attempts: number; timeout?: number } & JobReference)
   /** The handler starts. The answer is its Script. */
   | { mark: 'start'; job: string }
   /** Its statements are done. A schedule can stop here. */

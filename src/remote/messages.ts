@@ -8,7 +8,14 @@ const job = z.string();
 const batch = z.string().optional();
 
 const mark = z.discriminatedUnion('mark', [
-  z.object({ mark: z.literal('take'), job, copy: z.string(), batch, attempts: z.number() }),
+  z.object({
+    mark: z.literal('take'),
+    job,
+    copy: z.string(),
+    batch,
+    attempts: z.number(),
+    timeout: z.number().optional(),
+  }),
   z.object({ mark: z.literal('start'), job }),
   z.object({ mark: z.literal('ran'), job }),
   z.object({ mark: z.enum(['locking', 'dropped', 'skipped']), job }),

@@ -37,6 +37,11 @@ function countWords({ total, pending, failed, failedIds, cancelled, finished }: 
   return `total ${total}, pending ${pending}, failed ${failed}${listed}${cancelled ? ', cancelled' : ''}${finished ? ', finished' : ''}`;
 }
 
+function timeoutWords(seconds: number | undefined): string {
+  if (seconds === undefined) return '';
+  return seconds > 0 ? `, with a timeout of ${seconds} s` : ', with no timeout';
+}
+
 /** Any mark in words, for saying where a target and the model part. */
 export function markPhrase(catalog: Catalog, mark: Mark): string {
   if (mark.mark === 'callback')
@@ -49,7 +54,7 @@ export function markPhrase(catalog: Catalog, mark: Mark): string {
   const job = nameOf(catalog, mark.job);
   switch (mark.mark) {
     case 'take':
-      return `begins attempt ${mark.attempts} of ${job}`;
+      return `begins attempt ${mark.attempts} of ${job}${timeoutWords(mark.timeout)}`;
     case 'start':
       return `starts ${job}`;
     case 'ran':

@@ -1,8 +1,8 @@
 // The bookkeeping of an actor's task, shared by the scheduler and the exhaustive search.
 
 import type { Mark, Script } from '../model/observations.ts';
-import { DEFAULT_TIMEOUT, jobOf } from '../scenario/defaults.ts';
-import { type Action, plan } from '../scenario/plan.ts';
+import { jobOf } from '../scenario/defaults.ts';
+import { type Action, plan, timeoutOf } from '../scenario/plan.ts';
 import type { Scenario } from '../scenario/types.ts';
 import { type Catalog, nameOf, register } from './catalog.ts';
 import type { Focus } from './effects.ts';
@@ -32,8 +32,7 @@ export function noteMark(scenario: Scenario, books: Books, focus: Focus, mark: M
     }
     case 'sleep': {
       // Only sleeping uses up a job's time. A worker that a schedule holds back is frozen, alarm and all.
-      const timeout =
-        (!scenario.settings?.sync && link?.kind === 'job' && (link.timeout ?? DEFAULT_TIMEOUT)) || Infinity;
+      const timeout = (link && timeoutOf(link, scenario.settings)) || Infinity;
       const slept = Math.min(mark.seconds, timeout - (focus.slept ?? 0));
       focus.slept = (focus.slept ?? 0) + slept;
       return { actions: [], outcome: 'ok', slept };

@@ -1,7 +1,7 @@
 // Turns statements into actions: every default filled in, every attempt of a transaction spelled out,
 // and an id on everything. All targets and the model run the same actions, so they agree on the ids.
 
-import { jobOf, lockKeyOf, overlapKeyOf } from './defaults.ts';
+import { DEFAULT_TIMEOUT, jobOf, lockKeyOf, overlapKeyOf } from './defaults.ts';
 import {
   BATCH_CALLBACKS,
   type BatchStatement,
@@ -12,6 +12,7 @@ import {
   type Member,
   type Middleware,
   type Scenario,
+  type Settings,
   type Statement,
   type TransactionOutcome,
   type Waiter,
@@ -48,6 +49,11 @@ export interface PlannedJob extends Partial<Pick<Job, CopiedKeys>> {
   inserted?: boolean;
   /** It is the last link of this capped chain, and starts the next. */
   ends?: string;
+}
+
+/** In seconds, and 0 for no limit. A batch step has the worker's default. The sync queue sets no alarm. */
+export function timeoutOf(link: Link, { sync }: Pick<Settings, 'sync'> = {}): number {
+  return sync ? 0 : ((link.kind === 'job' ? link.timeout : undefined) ?? DEFAULT_TIMEOUT);
 }
 
 /** Each member is a chain; most are one job long. */

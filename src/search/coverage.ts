@@ -1,6 +1,6 @@
 // What a check has explored, which is what its green is worth.
 
-import { effectsOf, effectText, type Event, OPERATOR } from '../run/history.ts';
+import { effectsOf, effectText, type Event } from '../run/history.ts';
 import { Distinct, fingerprint } from './distinct.ts';
 import type { Fault } from './interventions.ts';
 import type { Trial } from './trial.ts';
@@ -31,8 +31,8 @@ export interface RunSummary {
 function faultIn(event: Event, scheduled: boolean): Fault | undefined {
   if (event.type === 'crash' || event.type === 'drop') return event.type;
   if (event.type === 'command') return event.result === 'refused' ? 'refuse' : undefined;
-  if (event.type === 'task' && event.actor === OPERATOR)
-    return event.task.kind === 'retry' ? 'retry' : 'flush';
+  if (event.type === 'task')
+    return event.task.kind === 'retry' || event.task.kind === 'flush' ? event.task.kind : undefined;
   return event.type === 'advance' && scheduled ? 'advance' : undefined;
 }
 

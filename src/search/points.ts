@@ -1,10 +1,12 @@
 // The places at which a finished run could have been interrupted, each with a schedule that stops there.
 
-import { type Effect, effectsOf, effectText, type History } from '../run/history.ts';
+import { type Effect, effectText, type History } from '../run/history.ts';
 import type { Step } from '../scenario/types.ts';
 
 export interface Point {
   actor: string;
+  /** The last event before it. */
+  at: number;
   /** What the actor has just done. After `done` it is idle. */
   after: 'command' | 'mark' | 'done';
   effects: Effect[];
@@ -35,9 +37,10 @@ export function pointsOf(history: History, schedule: Step[], fixed: number): Poi
     before = [...before, ...steps];
     stretch = [];
   };
-  const addPoint = (actor: string, after: Point['after'], effects: Effect[]) => {
+  const addPoint = (actor: string, at: number, after: Point['after'], effects: Effect[]) => {
     const point = {
       actor,
+      at,
       after,
       effects,
       hasFailedJobs,
@@ -57,16 +60,18 @@ export function pointsOf(history: History, schedule: Step[], fixed: number): Poi
     if (event.type === 'advance') endStretch([{ advance: event.seconds }]);
     else if (event.type === 'done') {
       const whole = [{ run: event.actor }];
-      Object.assign(addPoint(event.actor, 'done', []), { beyond: 0, reach: whole });
+      Object.assign(addPoint(event.actor, at, 'done', []), { beyond: 0, reach: whole });
       endStretch(whole);
     } else if (event.type === 'command' && event.result === 'blocked') endStretch([{ run: event.actor }]);
-    else if (event.type === 'mark' && event.effects.length > 0) addPoint(event.actor, 'mark', event.effects);
+    else if (event.type === 'mark' && event.effects.length > 0)
+      addPoint(event.actor, at, 'mark', event.effects);
     else if (event.type === 'command' && event.result !== 'resumed') {
       let next = at + 1;
       for (let later = events[next]; later?.type === 'command' && later.result === 'resumed'; )
         later = events[++next];
       const state = events[next];
-      addPoint(event.actor, 'command', state?.type === 'state' ? effectsOf(state) : []);
+      if (state?.type === 'state') addPoint(event.actor, next, 'command', state.effects);
+      else addPoint(event.actor, at, 'command', []);
     }
   }
   return points;

@@ -64,6 +64,7 @@ export function spaceOf({ without, faults, subject }: Bounds): Space {
 }
 
 export const ROUND_RUNS = 16;
+const SWEPT_IN_A_ROUND = 12;
 const RUNS_OF_A_PROGRAM = 8;
 const DRAWS = 20;
 /** How much of a stop's own schedule goes before a shuffled one. */
@@ -166,11 +167,13 @@ export async function* roundAt(
   index: number,
   seed: number,
   space: Space,
-  bench: Bench,
-  model?: Bench,
+  { bench, sweep, model }: { bench: Bench; sweep: () => Promise<Scenario[]>; model?: Bench },
 ): AsyncGenerator<Trial> {
   const chooser = new Chooser(space, seed);
-  for (const scenario of space.tour.slice(index * ROUND_RUNS, (index + 1) * ROUND_RUNS))
+  for (const stop of space.tour.slice(index * ROUND_RUNS, (index + 1) * ROUND_RUNS))
+    yield bench.attempt(stop);
+  const swept = (index - Math.ceil(space.tour.length / ROUND_RUNS)) * SWEPT_IN_A_ROUND;
+  for (const scenario of swept < 0 ? [] : (await sweep()).slice(swept, swept + SWEPT_IN_A_ROUND))
     yield bench.attempt(scenario);
   const scheduled = space.tour.filter(({ schedule }) => schedule);
   for (;;) {

@@ -10,6 +10,7 @@ import { type RunSummary, summaryOf } from './coverage.ts';
 import { type Sighting, shrinkCauses, sightingsOf, simplest } from './findings.ts';
 import { kindOf } from './merge.ts';
 import { type Bounds, roundAt, spaceOf, surveyAt } from './round.ts';
+import { sweepOf } from './sweep.ts';
 import { type Bench, CONFORMANCE, modelBench, type Trial } from './trial.ts';
 
 export interface Plan extends Bounds {
@@ -44,12 +45,14 @@ function seedOf(...parts: (number | string)[]): number {
 export function stationOn(target: Target, bench: Bench, plan: Plan, signal?: AbortSignal): Station {
   const space = spaceOf(plan);
   const model = modelBench(target);
-  const guide = target.conformance ? model : undefined;
+  let swept: Promise<Scenario[]> | undefined;
+  const sweep = () => (swept ??= sweepOf(space, bench, plan.seed, signal));
+  const means = { bench, sweep, model: target.conformance ? model : undefined };
   return {
     async hunt(index, count) {
       const runs: RunSummary[] = [];
       const firsts = new Map<string, Sighting>();
-      for await (const trial of roundAt(index, seedOf(plan.seed, index), space, bench, guide)) {
+      for await (const trial of roundAt(index, seedOf(plan.seed, index), space, means)) {
         runs.push(summaryOf(trial));
         const sightings = sightingsOf(trial);
         const failing = sightings.find(({ problem }) => fails(problem, plan.claims));

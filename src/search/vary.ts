@@ -5,11 +5,9 @@ import { withoutKey } from '../scenario/trim.ts';
 import type { Job, Scenario, Statement, Step } from '../scenario/types.ts';
 import { jobNamesOf, rewriteStatements } from '../scenario/walk.ts';
 import type { Choose } from './interventions.ts';
-import { dispatch, TWO_QUEUES, under } from './tour/parts.ts';
+import { dispatch, NEWCOMER, TWO_QUEUES, under } from './tour/parts.ts';
 
 type Change = (scenario: Scenario, pick: Choose) => Scenario;
-
-const NEWCOMER = 'z';
 
 function withKeys(scenario: Scenario, names: string[], keys: Partial<Job> = {}): Scenario {
   const changed = names.map((name) => [name, { ...scenario.jobs?.[name], ...keys }]);

@@ -32,6 +32,10 @@ const TAMPERINGS: Record<string, Tampering> = {
       : undefined,
   'a callback that sees other counts': inSight(({ total }) => ({ total: total + 100 })),
   'a callback that sees other failed jobs': inSight(() => ({ failedIds: 100 })),
+  'another timeout': (event) =>
+    event.type === 'mark' && event.mark.mark === 'take'
+      ? [{ ...event, mark: { ...event.mark, timeout: 1234 } }]
+      : undefined,
   'an attempt miscounted': (event) =>
     event.type === 'mark' && event.mark.mark === 'take'
       ? [{ ...event, mark: { ...event.mark, attempts: event.mark.attempts + 1 } }]

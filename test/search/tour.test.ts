@@ -43,7 +43,7 @@ for (const family of FAMILIES) {
   });
 }
 
-it('a round after the tour runs only what is valid, ends, and stays within its bounds', async () => {
+it('a round after the sweep runs only what is valid, ends, and stays within its bounds', async () => {
   const { bench: model } = modelRig('redis', '13.26.1');
   const bounds = fc.record({
     without: fc.subarray([...FAULTS, 'unique', 'batch', 'chain', 'queues', 'databaseLocks', 'tries']),
@@ -52,7 +52,8 @@ it('a round after the tour runs only what is valid, ends, and stays within its b
   const holds = async (seed: number, { without, faults }: { without: string[]; faults: number }) => {
     const tried: Scenario[] = [];
     const bench: Bench = { ...model, attempt: (scenario) => (tried.push(scenario), model.attempt(scenario)) };
-    for await (const _ of roundAt(99, seed, spaceOf({ without, faults }), bench, model))
+    const space = spaceOf({ without, faults });
+    for await (const _ of roundAt(99, seed, space, { bench, sweep: async () => [], model }))
       if (tried.length === 12) break;
     for (const [index, scenario] of tried.entries()) {
       validateScenario({ ...scenario, target: 'redis' });

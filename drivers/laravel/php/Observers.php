@@ -30,10 +30,10 @@ final class Observers
 
         $events = $app->make('events');
         $events->listen(static function (JobProcessing $event): void {
-            // The worker has just set a real alarm. A timeout is the virtual clock's to bring.
-            pcntl_alarm(0);
+            // A worker that calls the global function by its full name has set a real alarm.
+            $timeout = $event->connectionName === 'sync' ? null : (pcntl_alarm(0) ?: Alarm::$seconds);
             [, $job, $batch, $copy] = explode('_', $event->job->payload()['queuecheck']);
-            Channel::mark('take', job: (string) hex2bin($job), copy: $copy, batch: $batch ?: null, attempts: $event->job->attempts());
+            Channel::mark('take', job: (string) hex2bin($job), copy: $copy, batch: $batch ?: null, attempts: $event->job->attempts(), timeout: $timeout);
         });
         // The worker itself records no failures: queue:work listens for them, as this does.
         $events->listen(static function (JobFailed $event) use ($app): void {

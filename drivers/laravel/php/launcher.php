@@ -17,6 +17,7 @@ spl_autoload_register(static function (string $class): void {
         require $file;
     }
 });
+require __DIR__.'/alarm.php';
 require __DIR__.'/jobs.php';
 require __DIR__.'/wrappers.php';
 

@@ -1,6 +1,6 @@
 // Laravel's CallQueuedHandler: the middleware, the handler, and all that follows a success.
 
-import type { PlannedMiddleware } from '../../scenario/plan.ts';
+import { type PlannedMiddleware, timeoutOf } from '../../scenario/plan.ts';
 import { type Delivery, type Envelope, FAILURES } from '../operations.ts';
 import { perform, runCallback, type Self } from './actions.ts';
 import { countInBatch, dispatchBatch, findBatch } from './batch.ts';
@@ -14,7 +14,14 @@ export function* take(
   { envelope: { link, copy, batch, context }, attempts }: Delivery,
 ): Steps {
   process.context = context;
-  yield* report({ mark: 'take', job: link.id, copy, batch, attempts });
+  yield* report({
+    mark: 'take',
+    job: link.id,
+    copy,
+    batch,
+    attempts,
+    timeout: timeoutOf(link, process.settings),
+  });
 }
 
 /** The sync queue: any exception fails the job, and goes on up to whoever dispatched it. */

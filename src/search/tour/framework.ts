@@ -1,5 +1,6 @@
 // What goes wrong in the logic above the stores: transactions, chains, callbacks and the worker's limits.
 
+import type { Statement, Step } from '../../scenario/types.ts';
 import {
   DEFERRING,
   dispatch,
@@ -15,6 +16,13 @@ import {
 } from './parts.ts';
 
 const OVERLAP = { withoutOverlapping: 'key' };
+const INTERRUPTED: Statement = {
+  transaction: [dispatch('b'), { call: 'card' }, { write: 'order' }, { write: 'invoice' }],
+};
+
+function lostAfterTheCall(actor: string): Step[] {
+  return [run(actor, 'call card'), { run: actor, steps: 1 }, { drop: actor }, run(actor)];
+}
 
 export const FRAMEWORK: Stops = {
   'each way of waiting for a commit meets a rollback': of(
@@ -133,8 +141,11 @@ export const FRAMEWORK: Stops = {
       { transaction: [{ transaction: [{ transaction: [dispatch('b')] }] }], outcomes: ['rollback'] },
     ),
   ),
-  'a retry starts a deadline anew': scheduled(
-    of({ a: { retryUntil: 5, backoff: 10, outcomes: ['fail', 'ok'] } }, dispatch('a')),
+  'a retry keeps the queue, and starts a deadline anew': scheduled(
+    under(
+      TWO_QUEUES,
+      of({ a: { queue: 'high', retryUntil: 5, backoff: 10, outcomes: ['fail', 'ok'] } }, dispatch('a')),
+    ),
     'drain',
     { advance: 10 },
     { retry: 'all' },
@@ -261,7 +272,7 @@ export const FRAMEWORK: Stops = {
   'jobs time out': of(
     {
       a: { tries: 2, failOnTimeout: true, do: [{ transaction: [{ write: 'order' }, { sleep: 61 }] }] },
-      b: { tries: 3, maxExceptions: 2, do: [{ sleep: 61 }] },
+      b: { tries: 3, maxExceptions: 2, timeout: 10, do: [{ sleep: 11 }] },
     },
     { batch: ['a'] },
     dispatch('b'),
@@ -271,5 +282,40 @@ export const FRAMEWORK: Stops = {
     'drain',
     { retryBatch: 'batch' },
     { flush: 'all' },
+  ),
+  'connections break inside transactions, in a request and in a job': scheduled(
+    {
+      settings: DEFERRING,
+      jobs: { a: { tries: 2, do: [INTERRUPTED] } },
+      requests: [[INTERRUPTED], [dispatch('a')]],
+    },
+    lostAfterTheCall('r1'),
+    run('r2'),
+    lostAfterTheCall('w1'),
+  ),
+  'batches are made inside transactions, which commit and roll back': of(
+    {},
+    { transaction: [{ write: 'order' }, { batch: ['a', 'b'] }, dispatch('c')] },
+    { transaction: [{ batch: ['d'], name: 'second' }], outcomes: ['rollback'] },
+  ),
+  'handlers and callbacks dispatch': of(
+    {
+      a: { unique: true, do: [{ transaction: [dispatch('c', { afterCommit: true })] }, dispatch('d')] },
+      b: { outcomes: ['throw'], failed: [dispatch('d')] },
+    },
+    { dispatch: 'a', followedBy: ['b'] },
+    { batch: ['c'], then: [dispatch('d')] },
+  ),
+  'members with locks are released, succeed and fail': of(
+    {
+      a: { unique: 'untilProcessing', tries: 2, middleware: [OVERLAP], outcomes: ['release', 'ok'] },
+      b: { unique: true, middleware: [OVERLAP], outcomes: ['fail'] },
+    },
+    dispatch('b'),
+    { batch: ['a', 'b'], allowFailures: true },
+  ),
+  'a job finds its model, and an observer waits for the commit': of(
+    { a: { model: 'order', do: [{ delete: 'order' }], outcomes: ['throw'] } },
+    { transaction: [{ write: 'order', observer: [dispatch('a')] }] },
   ),
 };

@@ -5,6 +5,8 @@ import type { Job, Scenario, Statement, Step } from '../../scenario/types.ts';
 /** Scenarios by what they do, in the order in which they run. */
 export type Stops = Record<string, Scenario>;
 
+/** A job that no stop has. */
+export const NEWCOMER = 'z';
 export const EXPIRY: Step = { advance: 90 };
 export const TWO_WORKERS = { workers: 2 };
 export const DEFERRING = { afterCommit: true };

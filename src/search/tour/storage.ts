@@ -26,17 +26,11 @@ const TWO_UNIQUE: Scenario = {
   requests: [[dispatch('a')], [dispatch('b')]],
 };
 const RELEASED = alone({ tries: 3, outcomes: ['release', 'ok'] });
+const OUTLIVING = [run('r1'), run('w1', 'run a'), EXPIRY, run('w2', 'run a'), run('w1')];
 const ONE_MORE = { run: 'w1', steps: 1 };
 
 export const STORAGE: Stops = {
-  'a worker outlives its reservation, and then releases': scheduled(
-    RELEASED,
-    run('r1'),
-    run('w1', 'run a'),
-    EXPIRY,
-    run('w2', 'run a'),
-    run('w1'),
-  ),
+  'a worker outlives its reservation, and then releases': scheduled(RELEASED, OUTLIVING),
   'two workers race for an expired job and a delayed one': scheduled(
     under({ workers: 3 }, of({}, dispatch('a'), dispatch('b', { delay: 90 }))),
     run('r1'),
@@ -138,11 +132,7 @@ export const STORAGE: Stops = {
   ),
   'a worker outlives its reservation, and then deletes': scheduled(
     alone({ tries: 3, outcomes: ['ok', 'release', 'ok'] }),
-    run('r1'),
-    run('w1', 'run a'),
-    EXPIRY,
-    run('w2', 'run a'),
-    run('w1'),
+    OUTLIVING,
   ),
   'a lock runs out while it is being freed': scheduled(
     EXPIRING,
@@ -198,6 +188,26 @@ export const STORAGE: Stops = {
     run('r1'),
     refused('w1', 'release a'),
     refused('w1', 'count b'),
+  ),
+  'a push waits for its commit while a later job comes and goes': scheduled(
+    { requests: [[{ transaction: [dispatch('a'), { call: 'card' }] }], [dispatch('b')]] },
+    run('r1', 'call card'),
+    run('r2'),
+    run('w1'),
+  ),
+  'a worker outlives its reservation and its lock, which its rival holds by then': scheduled(
+    under(
+      TWO_WORKERS,
+      of(
+        { a: { tries: 2, middleware: [{ withoutOverlapping: 'key', expireAfter: 60 }] } },
+        { chain: ['a', 'b'] },
+      ),
+    ),
+    OUTLIVING,
+  ),
+  'a worker outlives its reservation, and both it and its rival fail': scheduled(
+    under(TWO_WORKERS, of({ a: { tries: 2, unique: true, outcomes: ['fail', 'throw'] } }, dispatch('a'))),
+    OUTLIVING,
   ),
   'more jobs wait than one digit can count': of({}, ...Array.from('kjihgfedcba', (job) => dispatch(job))),
 };
