@@ -98,7 +98,10 @@ export class Explainer {
     const reached = [state];
     for (let at = reached.pop(); at; at = reached.pop()) {
       const request = requestOf(at, actor);
-      const steps = stepsFrom(at, actor).filter((next) => this.#looksSame(at, next));
+      const all = stepsFrom(at, actor);
+      // That it has come to wait for a lock decides whether another actor deadlocks.
+      if (request.ask === 'store' && all.length === 0 && at !== state) yield at;
+      const steps = all.filter((next) => this.#looksSame(at, next));
       for (const next of steps) {
         if (request.ask === 'now' && clockMoves) yield next;
         if (request.ask === 'store' && !isPrivate(request.operation, at.store, next.store)) yield next;

@@ -64,7 +64,8 @@ export function spaceOf({ without, faults, subject }: Bounds): Space {
 }
 
 export const ROUND_RUNS = 16;
-const SWEPT_IN_A_ROUND = 12;
+/** Chance finds most bugs sooner, so it goes first. The sweep still ends within every default budget. */
+const SWEEP = { firstRound: 32, inARound: 12 };
 const RUNS_OF_A_PROGRAM = 8;
 const DRAWS = 20;
 /** How much of a stop's own schedule goes before a shuffled one. */
@@ -172,8 +173,8 @@ export async function* roundAt(
   const chooser = new Chooser(space, seed);
   for (const stop of space.tour.slice(index * ROUND_RUNS, (index + 1) * ROUND_RUNS))
     yield bench.attempt(stop);
-  const swept = (index - Math.ceil(space.tour.length / ROUND_RUNS)) * SWEPT_IN_A_ROUND;
-  for (const scenario of swept < 0 ? [] : (await sweep()).slice(swept, swept + SWEPT_IN_A_ROUND))
+  const swept = (index - SWEEP.firstRound) * SWEEP.inARound;
+  for (const scenario of swept < 0 ? [] : (await sweep()).slice(swept, swept + SWEEP.inARound))
     yield bench.attempt(scenario);
   const scheduled = space.tour.filter(({ schedule }) => schedule);
   for (;;) {

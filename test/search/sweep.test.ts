@@ -57,14 +57,14 @@ describe.each(FAMILIES)('the sweep in the %s family', (family) => {
     }
   });
 
-  it('is run whole within 1,000 runs', async () => {
+  it('is run whole within 1,500 runs', async () => {
     const tried: Scenario[] = [];
     const noting: Bench = {
       ...bench,
       attempt: (scenario, options) => (tried.push(scenario), bench.attempt(scenario, options)),
     };
     const station = stationOn(target, noting, planOf(target, { seed: 1 }));
-    for (let round = 0; round < 62; round++) await station.hunt(round, 16);
+    for (let round = 0; round < 93; round++) await station.hunt(round, 16);
     const swept = texts(await sweepOf(DEFAULTS, bench, 1));
     const ran = new Set(texts(tried));
     expect(swept.filter((text) => !ran.has(text)).length).toBe(0);

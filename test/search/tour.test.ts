@@ -1,21 +1,26 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { findMismatch } from '../../properties/conformance.ts';
+import { laravelBehaviour } from '../../src/model/behaviour.ts';
 import { effectsOf, effectText } from '../../src/run/history.ts';
+import { modelSession } from '../../src/run/model-target.ts';
+import { runScenario } from '../../src/run/run.ts';
 import { canonical } from '../../src/scenario/canonical.ts';
 import { featuresOf } from '../../src/scenario/features.ts';
 import { validateScenario } from '../../src/scenario/read.ts';
 import type { Scenario } from '../../src/scenario/types.ts';
 import { FAULTS, faultsOf } from '../../src/search/interventions.ts';
 import { roundAt, spaceOf } from '../../src/search/round.ts';
+import { FIXES } from '../../src/search/tour/fixes.ts';
 import { FRAMEWORK } from '../../src/search/tour/framework.ts';
 import { tourFor } from '../../src/search/tour/index.ts';
 import { STORAGE } from '../../src/search/tour/storage.ts';
 import type { Bench, Trial } from '../../src/search/trial.ts';
 import { FAMILIES, modelRig, useRig } from '../run/benches.ts';
-import { laravelOptions } from '../support/php.ts';
+import { LARAVEL_VERSIONS, laravelOptions } from '../support/php.ts';
 import { describeWith } from '../support/servers.ts';
 
-const STOPS = Object.entries({ ...STORAGE, ...FRAMEWORK });
+const STOPS = Object.entries({ ...STORAGE, ...FRAMEWORK, ...FIXES });
 
 describe('the tour', () => {
   it.each(['storage', 'framework'] as const)(
@@ -29,11 +34,27 @@ describe('the tour', () => {
   it.each(STOPS)('can be saved as a file: %s', (_, stop) => {
     expect(validateScenario(stop).requests).toEqual(stop.requests);
   });
+
+  const [oldest, newest] = [laravelBehaviour('database', '1.0.0'), laravelBehaviour('database', '99.0.0')];
+  const changes = Object.keys(newest).filter(
+    (name) => Reflect.get(oldest, name) !== Reflect.get(newest, name),
+  );
+  it.each(changes)('tells Laravel with and without %s apart', async (name) => {
+    const undone = { ...newest, [name]: false };
+    // One more read, which a fault can hit, shows only in the target that makes it.
+    const [target, model] = name === 'eventsRereadBatch' ? [newest, undone] : [undone, newest];
+    const session = modelSession(target);
+    let mismatch;
+    for (const [, stop] of STOPS) mismatch ??= findMismatch(await runScenario(stop, session), model);
+    expect(mismatch).toBeDefined();
+  });
 });
 
-for (const family of FAMILIES) {
-  describeWith(['redis', 'postgres', 'php12'], `the tour on laravel-${family}`, () => {
-    const rig = useRig({ target: `laravel-${family}`, ...laravelOptions('12') });
+for (const [family, version] of FAMILIES.flatMap((family) =>
+  LARAVEL_VERSIONS.map((version) => [family, version] as const),
+)) {
+  describeWith(['redis', 'postgres', `php${version}`], `the tour on laravel-${family} ${version}`, () => {
+    const rig = useRig({ target: `laravel-${family}`, ...laravelOptions(version) });
     it('conforms, and comes to every step that it names', async () => {
       for (const [name, stop] of STOPS) {
         const { mismatch, history } = await rig.bench.attempt(stop);

@@ -3,11 +3,12 @@
 
 import type { Target } from '../../run/target.ts';
 import type { Scenario } from '../../scenario/types.ts';
+import { FIXES } from './fixes.ts';
 import { FRAMEWORK } from './framework.ts';
 import { STORAGE } from './storage.ts';
 
 export function tourFor(subject: Target['subject']): Scenario[] {
-  const [storage, framework] = [Object.values(STORAGE), Object.values(FRAMEWORK)];
+  const [storage, framework] = [Object.values(STORAGE), Object.values({ ...FRAMEWORK, ...FIXES })];
   if (subject !== 'framework') return [...storage, ...framework];
   const turns = Array.from({ length: Math.max(storage.length, framework.length) }, (_, index) => index);
   return turns.flatMap((index) => [storage[index] ?? [], framework[index] ?? []].flat());
