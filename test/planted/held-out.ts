@@ -5,138 +5,132 @@ import type { Bug } from './bug.ts';
 /** Each has a scenario that shows it, in `witnesses/`. */
 export const HELD_OUT_BUGS: Bug[] = [
   {
-    name: 'nothing-due-trims-the-whole-set',
+    name: 'later-job-overwrites-next-due-marker',
     target: 'redis',
     needs: [],
     file: 'redis/queue.ts',
     edits: [
       [
-        "for _, entry in ipairs(redis.call('zrangebyscore', KEYS[i], '-inf', ARGV[1])) do redis.call('zrem', KEYS[i], entry)",
-        `local due = redis.call('zrangebyscore', KEYS[i], '-inf', ARGV[1])
-         redis.call('zremrangebyrank', KEYS[i], 0, #due - 1)
-         for _, entry in ipairs(due) do`,
+        "else redis.call('zadd', key, score, entry) end",
+        `else
+           redis.call('zadd', key, score, entry)
+           redis.call('set', key .. ':next', score)
+         end`,
       ],
-    ],
-  },
-  {
-    name: 'loser-renews-the-lock',
-    target: 'redis',
-    needs: [],
-    file: 'redis/locks.ts',
-    edits: [
       [
-        "redis.set(keyOf(key), owner, 'EX', seconds, 'NX')",
-        `redis.multi().set(keyOf(key), owner, 'NX').expire(keyOf(key), seconds).exec()
-           .then((replies) => replies?.[0]?.[1])`,
+        'for i = 2, 3 do',
+        `local due = tonumber(redis.call('get', KEYS[2] .. ':next') or 0) <= tonumber(ARGV[1])
+         for i = due and 2 or 3, 3 do`,
+      ],
+      [
+        "redis.call('zadd', KEYS[2], ARGV[3], ARGV[2])",
+        `redis.call('zadd', KEYS[2], ARGV[3], ARGV[2])
+         redis.call('del', KEYS[2] .. ':next')`,
       ],
     ],
   },
   {
-    name: 'lock-error-cleans-up-any-holder',
+    name: 'queues-share-a-sweep-throttle',
     target: 'redis',
     needs: ['fault'],
-    file: 'redis/locks.ts',
+    file: 'redis/queue.ts',
     edits: [
+      ['open: ({ redis, prefix }) => ({', 'open: ({ redis, prefix }, sweptAt = -1) => ({'],
+      ['for i = 2, 3 do', "for i = 2, ARGV[3] == 'sweep' and 3 or 2 do"],
       [
-        "return (await set) === 'OK';",
-        `try {
-           return (await set) === 'OK';
-         } catch (error) {
-           await redis.del(keyOf(key));
-           throw error;
-         }`,
+        'now, until)) as string | null;',
+        `now, until, now > sweptAt ? 'sweep' : '')) as string | null;
+         sweptAt = now;`,
       ],
     ],
   },
   {
-    name: 'id-floor-passes-uncommitted-job',
+    name: 'deliveries-share-an-attempt-counter',
+    target: 'redis',
+    needs: ['fault', 'race'],
+    file: 'redis/queue.ts',
+    edits: [
+      ['(attempts + 1)', "redis.call('hincrby', KEYS[3] .. ':attempts', payload, 1)"],
+      [
+        'delete: ({ queue, receipt }) => redis.zrem(keysOf(prefix, queue)[2], receipt),',
+        `delete: ({ queue, payload, receipt }) => redis.eval(
+           "redis.call('zrem', KEYS[1], ARGV[1]) redis.call('hdel', KEYS[1] .. ':attempts', ARGV[2])",
+           1, keysOf(prefix, queue)[2], receipt, payload),`,
+      ],
+    ],
+  },
+  {
+    name: 'locked-head-hides-the-queue',
     target: 'postgres',
     needs: ['race'],
     file: 'postgres/queue.ts',
     edits: [
-      ['open: ({ db }) => ({', 'open: ({ db }, floors = new Map<string, string>()) => ({'],
       [
-        'SELECT id, payload, attempts FROM jobs WHERE queue = $1',
-        `SELECT id, payload, attempts, (SELECT min(id) FROM jobs WHERE queue = $1 AND id >= $3) AS floor
-         FROM jobs WHERE queue = $1 AND id >= $3`,
+        'ORDER BY id LIMIT 1 FOR UPDATE',
+        'AND id = (SELECT min(id) FROM jobs WHERE queue = $1 AND due_at <= $2) FOR UPDATE',
       ],
-      ['[queue, now],', '[queue, now, floors.get(queue) ?? 0],'],
-      ['const attempts =', 'floors.set(queue, job.floor);\nconst attempts ='],
     ],
   },
   {
-    name: 'batch-record-cached-by-process',
+    name: 'finished-job-stays-once-retaken',
     target: 'postgres',
-    needs: ['race'],
-    file: 'postgres/ledger.ts',
-    edits: [
-      [
-        'export const postgresLedger',
-        `function withCache(open) {
-           return ({ db }) => {
-             const reads = new Map();
-             const query = async (text, values) => {
-               if (!/^SELECT .* WHERE id = .1$/.test(text)) {
-                 reads.delete(values[0]);
-                 return db.query(text, values);
-               }
-               if (!reads.has(values[0])) reads.set(values[0], await db.query(text, values));
-               return reads.get(values[0]);
-             };
-             return open({ db: { query } });
-           };
-         }
-         export const postgresLedger`,
-      ],
-      ['open: ({ db }) => ({', 'open: withCache(({ db }) => ({'],
-      ['[])).rows, }),', '[])).rows,\n})),'],
-    ],
-  },
-  {
-    name: 'deliveries-share-a-lock-owner',
-    target: 'laravel-redis',
     needs: ['fault', 'race'],
-    file: 'Queue/Middleware/WithoutOverlapping.php',
+    file: 'postgres/queue.ts',
     edits: [
       [
-        '$this->getLockKey($job), $this->expiresAfter',
-        '$this->getLockKey($job), $this->expiresAfter, $job->job?->uuid()',
+        "delete: ({ receipt }) => db.query('DELETE FROM jobs WHERE id = $1', [receipt])",
+        `delete: ({ receipt, attempts }) =>
+           db.query('DELETE FROM jobs WHERE id = $1 AND attempts = $2', [receipt, attempts])`,
       ],
     ],
   },
   {
-    name: 'timeout-is-not-an-exception',
+    name: 'job-marked-deleted-after-the-reply',
+    target: 'laravel-redis',
+    needs: ['fault'],
+    file: 'Queue/Jobs/RedisJob.php',
+    edits: [
+      ['parent::delete();', ''],
+      ['deleteReserved($this->queue, $this);', 'deleteReserved($this->queue, $this); parent::delete();'],
+    ],
+  },
+  {
+    name: 'until-processing-lock-freed-twice',
     target: 'laravel-redis',
     needs: [],
-    file: 'Queue/Worker.php',
-    edits: [['$this->markJobAsFailedIfWillExceedMaxExceptions( $job->getConnectionName(), $job, $e );', '']],
-  },
-  {
-    name: 'delete-skips-a-locked-row',
-    target: 'laravel-database',
-    needs: ['fault', 'race'],
-    file: 'Queue/DatabaseQueue.php',
-    edits: [['->lockForUpdate()->find($id)', '->lock($this->getLockForPopping())->find($id)']],
-  },
-  {
-    name: 'statement-resent-outside-its-transaction',
-    target: 'laravel-database',
-    needs: ['fault'],
-    file: 'Database/Connection.php',
-    edits: [['if ($this->transactions >= 1) { throw $e; }', '']],
-  },
-  {
-    name: 'job-deleted-before-its-hand-off',
-    target: 'laravel-database',
-    needs: ['fault'],
     file: 'Queue/CallQueuedHandler.php',
     edits: [
-      ['if (! $job->isDeletedOrReleased()) { $job->delete(); }', ''],
       [
-        'if (! $job->hasFailed() && ! $job->isReleased()) {',
-        `if (! $job->isDeletedOrReleased()) { $job->delete(); }
-         if (! $job->hasFailed() && ! $job->isReleased()) {`,
+        '->then(function ($command) use ($job, &$lockReleased)',
+        '->then(function ($command) use ($job, $lockReleased)',
       ],
+    ],
+  },
+  {
+    name: 'chain-waits-for-a-flawless-batch',
+    target: 'laravel-redis',
+    needs: [],
+    file: 'Bus/ChainedBatch.php',
+    edits: [['$batch->finally(', '$batch->then(']],
+  },
+  {
+    name: 'poll-error-fails-the-previous-job',
+    target: 'laravel-database',
+    needs: ['fault'],
+    file: 'Queue/DatabaseQueue.php',
+    edits: [
+      ['protected $table;', 'protected $table; protected $picked;'],
+      ['$jobRecord = null;', '$jobRecord = &$this->picked;'],
+    ],
+  },
+  {
+    name: 'throwing-failed-hook-hides-the-failure',
+    target: 'laravel-database',
+    needs: [],
+    file: 'Queue/Jobs/Job.php',
+    edits: [
+      ['} finally {', '} catch (Throwable $thrown) { throw $thrown; }'],
+      ['new ManuallyFailedException )); }', 'new ManuallyFailedException));'],
     ],
   },
 ];

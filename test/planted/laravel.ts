@@ -142,4 +142,51 @@ export const LARAVEL_BUGS: Bug[] = [
       ],
     ],
   },
+  {
+    name: 'deliveries-share-a-lock-owner',
+    target: 'laravel-redis',
+    needs: ['fault', 'race'],
+    file: 'Queue/Middleware/WithoutOverlapping.php',
+    edits: [
+      [
+        '$this->getLockKey($job), $this->expiresAfter',
+        '$this->getLockKey($job), $this->expiresAfter, $job->job?->uuid()',
+      ],
+    ],
+  },
+  {
+    name: 'timeout-is-not-an-exception',
+    target: 'laravel-redis',
+    needs: [],
+    file: 'Queue/Worker.php',
+    edits: [['$this->markJobAsFailedIfWillExceedMaxExceptions( $job->getConnectionName(), $job, $e );', '']],
+  },
+  {
+    name: 'delete-skips-a-locked-row',
+    target: 'laravel-database',
+    needs: ['fault', 'race'],
+    file: 'Queue/DatabaseQueue.php',
+    edits: [['->lockForUpdate()->find($id)', '->lock($this->getLockForPopping())->find($id)']],
+  },
+  {
+    name: 'statement-resent-outside-its-transaction',
+    target: 'laravel-database',
+    needs: ['fault'],
+    file: 'Database/Connection.php',
+    edits: [['if ($this->transactions >= 1) { throw $e; }', '']],
+  },
+  {
+    name: 'job-deleted-before-its-hand-off',
+    target: 'laravel-database',
+    needs: ['fault'],
+    file: 'Queue/CallQueuedHandler.php',
+    edits: [
+      ['if (! $job->isDeletedOrReleased()) { $job->delete(); }', ''],
+      [
+        'if (! $job->hasFailed() && ! $job->isReleased()) {',
+        `if (! $job->isDeletedOrReleased()) { $job->delete(); }
+         if (! $job->hasFailed() && ! $job->isReleased()) {`,
+      ],
+    ],
+  },
 ];

@@ -115,4 +115,46 @@ export const POSTGRES_BUGS: Bug[] = [
       ],
     ],
   },
+  {
+    name: 'id-floor-passes-uncommitted-job',
+    ...queue,
+    needs: ['race'],
+    edits: [
+      ['open: ({ db }) => ({', 'open: ({ db }, floors = new Map<string, string>()) => ({'],
+      [
+        'SELECT id, payload, attempts FROM jobs WHERE queue = $1',
+        `SELECT id, payload, attempts, (SELECT min(id) FROM jobs WHERE queue = $1 AND id >= $3) AS floor
+         FROM jobs WHERE queue = $1 AND id >= $3`,
+      ],
+      ['[queue, now],', '[queue, now, floors.get(queue) ?? 0],'],
+      ['const attempts =', 'floors.set(queue, job.floor);\nconst attempts ='],
+    ],
+  },
+  {
+    name: 'batch-record-cached-by-process',
+    ...ledger,
+    needs: ['race'],
+    edits: [
+      [
+        'export const postgresLedger',
+        `function withCache(open) {
+           return ({ db }) => {
+             const reads = new Map();
+             const query = async (text, values) => {
+               if (!/^SELECT .* WHERE id = .1$/.test(text)) {
+                 reads.delete(values[0]);
+                 return db.query(text, values);
+               }
+               if (!reads.has(values[0])) reads.set(values[0], await db.query(text, values));
+               return reads.get(values[0]);
+             };
+             return open({ db: { query } });
+           };
+         }
+         export const postgresLedger`,
+      ],
+      ['open: ({ db }) => ({', 'open: withCache(({ db }) => ({'],
+      ['[])).rows, }),', '[])).rows,\n})),'],
+    ],
+  },
 ];

@@ -152,4 +152,45 @@ export const REDIS_BUGS: Bug[] = [
       ],
     ],
   },
+  {
+    name: 'nothing-due-trims-the-whole-set',
+    ...queue,
+    needs: [],
+    edits: [
+      [
+        "for _, entry in ipairs(redis.call('zrangebyscore', KEYS[i], '-inf', ARGV[1])) do redis.call('zrem', KEYS[i], entry)",
+        `local due = redis.call('zrangebyscore', KEYS[i], '-inf', ARGV[1])
+         redis.call('zremrangebyrank', KEYS[i], 0, #due - 1)
+         for _, entry in ipairs(due) do`,
+      ],
+    ],
+  },
+  {
+    name: 'loser-renews-the-lock',
+    ...locks,
+    needs: [],
+    edits: [
+      [
+        "redis.set(keyOf(key), owner, 'EX', seconds, 'NX')",
+        `redis.multi().set(keyOf(key), owner, 'NX').expire(keyOf(key), seconds).exec()
+           .then((replies) => replies?.[0]?.[1])`,
+      ],
+    ],
+  },
+  {
+    name: 'lock-error-cleans-up-any-holder',
+    ...locks,
+    needs: ['fault'],
+    edits: [
+      [
+        "return (await set) === 'OK';",
+        `try {
+           return (await set) === 'OK';
+         } catch (error) {
+           await redis.del(keyOf(key));
+           throw error;
+         }`,
+      ],
+    ],
+  },
 ];
