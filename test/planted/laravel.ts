@@ -189,4 +189,11 @@ export const LARAVEL_BUGS: Bug[] = [
       ],
     ],
   },
+  {
+    name: 'payload-drops-timeout',
+    target: 'laravel-redis',
+    needs: [],
+    file: 'Queue/Queue.php',
+    edits: [['$job->timeout ?? null', 'null']],
+  },
 ];

@@ -76,5 +76,6 @@ describeWith(['redis', 'postgres', 'php12'], "a bug in a copy of Laravel's sourc
     'pop-without-lock',
     'callback-gets-stale-batch',
     'success-keeps-failed-id',
+    'payload-drops-timeout',
   ])('is caught: %s', catches);
 });
